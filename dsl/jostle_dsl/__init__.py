@@ -1,0 +1,1 @@
+"""The behavior language: grammar, syntax tree, checker and Lua emitter."""

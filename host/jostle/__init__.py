@@ -1,0 +1,1 @@
+"""Lua and behavior scripts that drive a physics world, edited while a Python game runs."""

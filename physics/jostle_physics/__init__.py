@@ -1,0 +1,1 @@
+"""Bodies, components and the engine-neutral world that they live in."""

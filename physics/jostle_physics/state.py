@@ -1,0 +1,59 @@
+"""The numbers that scripts and physics share: one row of doubles for each node.
+
+LuaJIT reads and writes these arrays in place, so they are allocated once, at full capacity, and
+never move. Pages that no row has touched cost no memory.
+"""
+
+from enum import IntEnum
+from typing import Final
+
+import numpy as np
+from numpy.typing import NDArray
+
+# Position, relative to the parent.
+X, Y, Z = 0, 1, 2
+# Velocity, and the force gathered for this tick, in world space. Only on a body's own row.
+VX, VY, VZ = 3, 4, 5
+FX, FY, FZ = 6, 7, 8
+# 1 / total mass for an enabled dynamic body, else 0: forces and impulses then do nothing.
+INVERSE_MASS = 9
+# 1 along the world axes on which the body can move, else 0 (locks, z in 2D, static, disabled).
+FREE_X, FREE_Y, FREE_Z = 10, 11, 12
+# Set to 1 by whoever writes a velocity, force or torque; physics wakes the body and clears it.
+PUSHED = 13
+# The row of the body that this node moves with (its own, or the nearest ancestor's), or -1.
+BODY_ROW = 14
+# A PoseState.
+POSE = 15
+# Euler angles in radians about X, Y and Z, applied in YXZ order, relative to the parent.
+PITCH, YAW, ROLL = 16, 17, 18
+SCALE_X, SCALE_Y, SCALE_Z = 19, 20, 21
+# Angular velocity and gathered torque, like VX and FX.
+WX, WY, WZ = 22, 23, 24
+TX, TY, TZ = 25, 26, 27
+# The parent's row, or -1.
+PARENT_ROW = 28
+ASLEEP = 29
+# 1 if the node has a thruster; the throttle asked for; and what it fires at now. Both are 0 to 1.
+HAS_THRUSTER, THROTTLE, THRUST = 30, 31, 32
+
+STRIDE: Final = 33
+
+
+class PoseState(IntEnum):
+    """Whether physics must hear of a write to a node's position, rotation or scale."""
+
+    IGNORED = 0  # nothing at or below the node is in the engine
+    CLEAN = 1  # the writer sets QUEUED and appends the row to `moved`
+    QUEUED = 2
+
+
+class StateTable:
+    """The rows, and the queue of those whose pose was written since physics last looked."""
+
+    def __init__(self, capacity: int) -> None:
+        self.rows: NDArray[np.float64] = np.zeros((capacity, STRIDE))
+        # The same memory as `rows`: a single read or write is several times faster through this.
+        self.cells = self.rows.reshape(-1).data
+        # moved[0] is a count, and the rows follow it.
+        self.moved: NDArray[np.float64] = np.zeros(capacity + 1)

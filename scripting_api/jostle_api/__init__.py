@@ -1,0 +1,1 @@
+"""What scripts see: the builtins, the Lua VM and its sandbox."""
