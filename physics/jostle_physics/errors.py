@@ -11,3 +11,32 @@ class BadValueError(JostleError, ValueError):
 
 class BadTypeError(JostleError, TypeError):
     """A value of the wrong type. Nothing was changed."""
+
+
+class FieldError(JostleError):
+    """A fault in one field of a component or of the world's settings."""
+
+    def __init__(self, section: str, field: str, problem: str) -> None:
+        super().__init__(section, field, problem)
+        self.section, self.field, self.problem = section, field, problem
+        # The entity at fault, when the fault is found among several.
+        self.entity: object = None
+
+    def __str__(self) -> str:
+        return f"{self.section}.{self.field} {self.problem}"
+
+
+class FieldValueError(FieldError, BadValueError):
+    """A field was given a value that it cannot take."""
+
+
+class FieldTypeError(FieldError, BadTypeError):
+    """A field was given a value of the wrong type."""
+
+
+class FieldNameError(FieldValueError, AttributeError):
+    """There is no such field, or it cannot be written."""
+
+
+class RemovedError(BadValueError):
+    """A node or a component was used after its removal."""
