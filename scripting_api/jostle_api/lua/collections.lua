@@ -1,0 +1,120 @@
+-- The behavior language's lists and maps, and copies between them and Lua's tables.
+--
+-- A list has its length in `n`, so that it can hold nil. A map has `keys` in insertion order,
+-- `has` for membership and `values`.
+
+local kinds = require("kinds")
+local ordered = require("ordered")
+
+local metatable_of = debug.getmetatable
+
+local List, Map = kinds.define("list", {}), kinds.define("map", {})
+
+local collections = { List = List, Map = Map }
+
+function collections.list(items, count)
+  items.n = count
+  return (setmetatable(items, List))
+end
+
+function collections.map()
+  return (setmetatable({ keys = {}, has = {}, values = {} }, Map))
+end
+
+function collections.is_list(value)
+  return metatable_of(value) == List
+end
+
+function collections.is_map(value)
+  return metatable_of(value) == Map
+end
+
+function collections.set(map, key, value)
+  if not map.has[key] then
+    map.has[key] = true
+    map.keys[#map.keys + 1] = key
+  end
+  map.values[key] = value
+end
+
+function collections.remove(map, key)
+  if not map.has[key] then
+    return
+  end
+  map.has[key], map.values[key] = nil, nil
+  for i = #map.keys, 1, -1 do
+    if rawequal(map.keys[i], key) then
+      table.remove(map.keys, i)
+      return
+    end
+  end
+end
+
+--- How to read any container: where its values are, how many, and its keys unless it is a list.
+function collections.contents(container)
+  local metatable = metatable_of(container)
+  if metatable == List then
+    return container, container.n, nil
+  elseif metatable == Map then
+    return container.values, #container.keys, container.keys
+  end
+  local is_array, length = ordered.is_array(container)
+  if is_array then
+    return container, length, nil
+  end
+  local keys = ordered.keys(container)
+  return container, #keys, keys
+end
+
+-- Breadth first, so that neither depth nor cycles matter, and shared parts stay shared.
+local function deep_copy(root, as_collections)
+  if not kinds.is_container(root) then
+    return root
+  end
+  local copies, queue, done = { [root] = {} }, { root }, 0
+  while done < #queue do
+    done = done + 1
+    local copy = copies[queue[done]]
+    local values, count, keys = collections.contents(queue[done])
+    if as_collections and keys then
+      copy.keys, copy.has, copy.values = {}, {}, {}
+      setmetatable(copy, Map)
+    elseif as_collections then
+      collections.list(copy, count)
+    end
+    for i = 1, count do
+      local key = i
+      if keys then
+        key = keys[i]
+      end
+      local value = rawget(values, key)
+      if kinds.is_container(value) then
+        if not copies[value] then
+          copies[value], queue[#queue + 1] = {}, value
+        end
+        value = copies[value]
+      end
+      if as_collections and keys then
+        collections.set(copy, key, value)
+      else
+        copy[key] = value
+      end
+    end
+  end
+  return copies[root]
+end
+
+function collections.to_lua(value)
+  return (deep_copy(value, false))
+end
+
+function collections.from_lua(value)
+  return (deep_copy(value, true))
+end
+
+--- A copy in the form that `language` works with.
+function collections.copy_for(language, value)
+  return (deep_copy(value, language == "behavior"))
+end
+
+return collections

@@ -1,0 +1,47 @@
+-- Tells the runtime's own values from a script's tables, by metatables that scripts cannot reach.
+
+local metatable_of = debug.getmetatable
+
+local kinds = {}
+
+local by_metatable = {}
+local WORDS = { ["nil"] = "nil", string = "text", thread = "a coroutine", vec = "a vector" }
+
+function kinds.define(name, metatable)
+  metatable.__metatable = name
+  by_metatable[metatable] = name
+  return metatable
+end
+
+function kinds.of(value)
+  local name = type(value)
+  if name == "table" then
+    return by_metatable[metatable_of(value)] or name
+  end
+  return name
+end
+
+--- Whether `value` has fields that a script filled in and that a copy or a merge must visit.
+function kinds.is_container(value)
+  if type(value) ~= "table" then
+    return false
+  end
+  local name = by_metatable[metatable_of(value)]
+  return name == nil or name == "list" or name == "map"
+end
+
+function kinds.describe(value)
+  local name = kinds.of(value)
+  if name == "number" and value - value ~= 0 then
+    return value ~= value and "NaN" or "infinity"
+  end
+  return WORDS[name] or "a " .. name
+end
+
+--- Raises the error for a wrong argument of a function that is written in Lua.
+function kinds.refuse(function_name, argument, wanted, value)
+  local message = "%s: '%s' must be %s, got %s"
+  error(message:format(function_name, argument, wanted, kinds.describe(value)), 0)
+end
+
+return kinds

@@ -1,0 +1,61 @@
+-- All that differs between LuaJIT and the portable VM, Lua 5.2.
+
+local python_side = require("python_side")
+
+local platform = { has_jit = jit ~= nil, unpack = unpack or table.unpack }
+
+-- Python passes each shared array as three values: its address, a reader and a writer.
+local ARRAYS = { state = 0, moved = 1, signals = 2, wire = 3 }
+
+if platform.has_jit then
+  local ffi = require("ffi")
+  -- The defaults give up on traces through many small accessors, and then blacklist them.
+  jit.opt.start("loopunroll=1000", "maxtrace=20000", "maxmcode=65536", "maxside=1000")
+
+  --- Doubles that Python shares, indexed from 0 and without bounds checks.
+  function platform.shared(name, address)
+    return ffi.cast("double*", ffi.cast("uintptr_t", address or python_side[ARRAYS[name] * 3 + 1]))
+  end
+
+  function platform.two_counters()
+    return ffi.new("double[2]")
+  end
+
+  platform.forget_compiled_code = jit.flush
+  platform.setmetatable = setmetatable
+  platform.bit = require("bit")
+else
+  function platform.shared(name)
+    local read, write = python_side[ARRAYS[name] * 3 + 2], python_side[ARRAYS[name] * 3 + 3]
+    return setmetatable({}, {
+      __index = function(_, index)
+        return read(index)
+      end,
+      __newindex = function(_, index, value)
+        write(index, value)
+      end,
+    })
+  end
+
+  function platform.two_counters()
+    return { [0] = 0, 0 }
+  end
+
+  function platform.forget_compiled_code() end
+
+  -- LuaJIT ignores __gc on tables. Here it would run a script's code outside any hook.
+  function platform.setmetatable(target, metatable)
+    if type(metatable) ~= "table" or rawget(metatable, "__gc") == nil then
+      return (setmetatable(target, metatable))
+    end
+    local finalizer = rawget(metatable, "__gc")
+    rawset(metatable, "__gc", nil)
+    setmetatable(target, metatable)
+    rawset(metatable, "__gc", finalizer)
+    return target
+  end
+
+  platform.bit = require("portable_bit")
+end
+
+return platform
