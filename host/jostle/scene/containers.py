@@ -1,0 +1,143 @@
+"""Parsers for the maps, lists and free data that a scene is made of."""
+
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from numbers import Integral, Real
+from typing import Any
+
+import numpy as np
+
+from jostle.scene.errors import Place
+from jostle_physics import values
+from jostle_physics.errors import BadTypeError, BadValueError
+from jostle_physics.spelling import fold
+from jostle_physics.vectors import Vec3
+
+# A Python list that holds another twice, and so on down, is small until it is copied.
+MAX_DATA_VALUES = 1_000_000
+
+
+def as_map(value: object) -> Mapping[Any, Any]:
+    if isinstance(value, dict | Mapping):
+        return value
+    # An empty Lua table is as much a map as a list.
+    if isinstance(value, list | tuple) and not value:
+        return {}
+    raise BadTypeError(f"must be a map, not {values.describe(value)}")
+
+
+def as_list(value: object) -> Sequence[Any]:
+    if isinstance(value, list | tuple):
+        return value
+    if isinstance(value, Mapping) and not value:
+        return ()
+    advice = "; put it in square brackets" if isinstance(value, str | Mapping) else ""
+    raise BadTypeError(f"must be a list, not {values.describe(value)}{advice}")
+
+
+def as_name(value: object) -> str:
+    if not values.string(value):
+        raise BadValueError("must not be empty")
+    return str(value)
+
+
+def as_named(value: object) -> Mapping[str, Any]:
+    """A map whose keys are the user's own names."""
+    entries = as_map(value)
+    for key in entries:
+        if not isinstance(key, str) or not key:
+            raise BadValueError(f"must have names for keys, not {values.describe(key)}")
+    return entries
+
+
+class Keys:
+    """The keys that one kind of map may have, under the one spelling rule."""
+
+    def __init__(self, names: Iterable[str], hints: Mapping[str, str]) -> None:
+        self._names = tuple(names)
+        self._spellings = {fold(name): name for name in self._names}
+        self._hints = hints
+
+    def read(self, raw: object, place: Place, field: str = "") -> dict[str, Any]:
+        """The entries of `raw`, which is the value of `field`, under their canonical keys."""
+        prefix = f"{field}." if field else ""
+        entries: dict[str, Any] = {}
+        for key, value in place.parse(field, as_map, raw).items():
+            written = str(key)[:100]
+            name = self._spellings.get(fold(written))
+            if name is None:
+                advice = values.advice(written, self._names, self._hints)
+                known = f"; the fields are {', '.join(self._names)}"
+                raise place.error(prefix + written, f"is not a field{advice or known}")
+            if name in entries:
+                raise place.error(prefix + name, f"is given twice, the second time as '{written}'")
+            entries[name] = value
+        return entries
+
+
+def find_key(raw: object, name: str) -> object:
+    """The value of one key in any spelling, before the rest of the map has been checked."""
+    if not isinstance(raw, dict | Mapping):
+        return None
+    if name in raw:
+        return raw[name]
+    return next((value for key, value in raw.items() if fold(str(key)) == name), None)
+
+
+def plain_map(value: object, max_nesting: int, allow_handles: bool) -> dict[Any, Any]:
+    """A checked copy of free data. A running game may also put its nodes and colours in it."""
+    budget = MAX_DATA_VALUES
+
+    def copy(item: object, path: tuple[object, ...]) -> Any:
+        nonlocal budget
+        budget -= 1
+        if budget < 0:
+            raise BadValueError(f"holds more than the limit of {MAX_DATA_VALUES:,} values")
+        if len(path) > max_nesting:
+            raise BadValueError(f"is deeper than the nesting limit of {max_nesting}")
+        if item is None or isinstance(item, str | bool):
+            return item
+        if isinstance(item, Integral):
+            return int(item) if _is_finite(item) else refuse(item, path)
+        if isinstance(item, Real):
+            return float(item) if _is_finite(item) else refuse(item, path)
+        if isinstance(item, Vec3):
+            return Vec3(*[copy(number, path) for number in item])
+        if isinstance(item, np.ndarray | np.generic):
+            return copy(item.tolist(), path)
+        if isinstance(item, Mapping):
+            return {copy_key(key, path): copy(inner, (*path, key)) for key, inner in item.items()}
+        if allow_handles and type(item) not in (list, tuple):
+            return item
+        if isinstance(item, list | tuple):
+            return [copy(inner, (*path, index)) for index, inner in enumerate(item)]
+        return refuse(item, path)
+
+    def copy_key(key: object, path: tuple[object, ...]) -> Any:
+        if not isinstance(key, str | Real):
+            raise BadTypeError(f"must have strings or numbers for keys, not {values.describe(key)}")
+        return copy(key, path)
+
+    def refuse(item: object, path: tuple[object, ...]) -> None:
+        raise BadValueError(
+            f"holds {values.describe(item)} at '{'.'.join(map(str, path))}'; it can hold only "
+            "finite numbers, strings, booleans, lists and maps"
+        )
+
+    return dict(copy(as_map(value), ()))
+
+
+def _is_finite(number: Any) -> bool:
+    try:
+        return math.isfinite(number)
+    except OverflowError:
+        return False
+
+
+def copy_plain(value: Any) -> Any:
+    """A copy of checked data that shares no list or map with it."""
+    if type(value) is dict:
+        return {key: copy_plain(item) for key, item in value.items()}
+    if type(value) is list:
+        return [copy_plain(item) for item in value]
+    return value
