@@ -1,0 +1,34 @@
+"""The `jostle` command. Each subcommand has a file, and imports what is slow only when it runs."""
+
+from typing import Annotated
+
+import typer
+
+from jostle.cli.run import run
+from jostle.cli.terminal import prepare_streams
+
+app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
+app.command()(run)
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        typer.echo(f"jostle {version('jostle')}")
+        raise typer.Exit
+
+
+@app.callback(context_settings={"help_option_names": ["-h", "--help"]})
+def _jostle(
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version."),
+    ] = False,
+) -> None:
+    """Run Lua and behavior scripts in a physics world, and edit them while it runs."""
+
+
+def main() -> None:
+    prepare_streams()
+    app(prog_name="jostle")

@@ -1,0 +1,61 @@
+"""Ends a command with a message, not a traceback, when the call or the scene is wrong."""
+
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import typer
+
+from jostle.cli.problems import Problem, show_problems
+from jostle.cli.terminal import Status, Terminal
+from jostle.files import FileError, decode
+from jostle.scene.errors import SceneError
+from jostle_physics.errors import JostleError
+
+
+class Mistake(JostleError):
+    """Something named on the command line cannot be used."""
+
+    def __init__(self, problem: Problem) -> None:
+        super().__init__(problem.headline)
+        self.problem = problem
+
+
+@contextmanager
+def command_terminal(*, as_json: bool) -> Iterator[Terminal]:
+    """The terminal for one command. A `JostleError` inside is shown, and gives exit status 2."""
+    terminal = Terminal(as_json=as_json)
+    # Commands print errors themselves; without a handler, logging would print them again.
+    logging.getLogger("jostle").addHandler(logging.NullHandler())
+    try:
+        with terminal.guarding_stdout():
+            yield terminal
+        if fault := terminal.stdout.fault:
+            raise Mistake(Problem("output", f"the output cannot be written ({fault.strerror})"))
+    except JostleError as error:
+        problem = _problem(error)
+        show_problems(terminal.problems, [problem])
+        if as_json:
+            terminal.write_json({"errors": [problem.as_json()]})
+        raise typer.Exit(Status.WRONG_CALL) from None
+
+
+def file_problem(code: str, error: FileError | SceneError) -> Problem:
+    """The error with its source line, if the file can be read."""
+    source_line = None
+    if error.line:
+        with suppress(OSError, FileError, IndexError):
+            text = decode(Path(error.file).read_bytes(), error.file)
+            source_line = text.split("\n")[error.line - 1]
+    return Problem(
+        code, error.message, error.file, error.line, error.column, source_line=source_line
+    )
+
+
+def _problem(error: JostleError) -> Problem:
+    if isinstance(error, Mistake):
+        return error.problem
+    if isinstance(error, FileError | SceneError):
+        return file_problem("scene", error)
+    return Problem("call", str(error))

@@ -1,0 +1,65 @@
+"""`jostle run`: a scene without a window, and a report of what happened."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from jostle.cli import options
+from jostle.cli.terminal import Status
+
+DEFAULT_TICKS = 600
+
+
+def run(
+    scene: options.Scene,
+    ticks: Annotated[
+        int | None,
+        typer.Option(
+            min=0, metavar="N", help=f"How many ticks: {DEFAULT_TICKS}, or endless with --watch."
+        ),
+    ] = None,
+    seed: options.Seed = None,
+    inputs: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FILE", help='A JSON list of {"tick": 10, "key": "w", "pressed": true}.'
+        ),
+    ] = None,
+    watch: Annotated[
+        bool, typer.Option("--watch", help="Run in real time, and reload files as they are saved.")
+    ] = False,
+    as_json: options.AsJson = False,
+    vm: options.Vm = None,
+    builtins: options.Builtins = None,
+) -> None:
+    """Run a scene without a window, and report what happened."""
+    import jostle
+    from jostle.cli.driver import Driver
+    from jostle.cli.game_builtins import import_builtins
+    from jostle.cli.inputs import read_inputs
+    from jostle.cli.mistakes import command_terminal
+    from jostle.cli.narrator import Narrator
+    from jostle.cli.report import json_report
+    from jostle.cli.summary import show_summary
+
+    with command_terminal(as_json=as_json) as terminal:
+        key_changes = read_inputs(inputs) if inputs else {}
+        functions = import_builtins(builtins or [])
+        vm_name = vm.value if vm else None
+        with jostle.load(scene, builtins=functions, seed=seed, vm=vm_name, watch=watch) as host:
+            narrator = Narrator(host, terminal)
+            driver = Driver(host, key_changes, terminal)
+            if watch:
+                narrator.follow(scene)
+                finished = driver.run_in_real_time(ticks)
+            else:
+                finished = driver.run_at_full_speed(DEFAULT_TICKS if ticks is None else ticks)
+                narrator.recount()
+            if as_json:
+                terminal.write_json(json_report(host))
+            else:
+                show_summary(terminal.out, host, driver.busy_seconds)
+            status = Status.SCRIPTS_FAILED if host.errors else Status.FINE
+    # Ctrl-C is the ordinary way to end a watch.
+    raise typer.Exit(status if finished or watch else Status.INTERRUPTED)
