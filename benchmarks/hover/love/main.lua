@@ -1,0 +1,48 @@
+-- The workload in LÖVE, without a window. Takes the count, the warm-up and the timed ticks.
+local GRAVITY, RISE, STIFFNESS, DAMPING = 9.81, 3, 1, 0.4
+
+local world
+local drones = {}
+
+local function add_drone(x, y, speed)
+  local body = love.physics.newBody(world, x, y, "dynamic")
+  love.physics.newFixture(body, love.physics.newCircleShape(0.5))
+  body:setMass(1)
+  body:setLinearVelocity(0, speed)
+  drones[#drones + 1] = { body = body, target = y + RISE }
+end
+
+local function tick()
+  for _, drone in ipairs(drones) do
+    local body = drone.body
+    local _, vy = body:getLinearVelocity()
+    body:applyForce(0, GRAVITY + STIFFNESS * (drone.target - body:getY()) - DAMPING * vy)
+  end
+  world:update(1 / 60)
+end
+
+function love.load(arguments)
+  local count, warmup, ticks = unpack(arguments)
+  love.physics.setMeter(1)
+  world = love.physics.newWorld(0, -GRAVITY, false)
+  for n = 0, count - 1 do
+    add_drone(2 * (n % 100), 2 * math.floor(n / 100), n % 5 - 2)
+  end
+
+  for _ = 1, warmup do
+    tick()
+  end
+  local times, heights = {}, {}
+  for i = 1, ticks do
+    local began = love.timer.getTime()
+    tick()
+    times[i] = (love.timer.getTime() - began) * 1000
+  end
+  for i, drone in ipairs(drones) do
+    heights[i] = drone.body:getY()
+  end
+
+  local line = 'sample {"tick_ms": [%s], "result": [%s]}'
+  print(line:format(table.concat(times, ", "), table.concat(heights, ", ")))
+  love.event.quit()
+end

@@ -1,0 +1,59 @@
+"""Runs a workload's sides in fresh processes, and checks what each computed."""
+
+import json
+import shutil
+import statistics
+import subprocess
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from benchmarks.workload import SAMPLE_MARK, Side, Size, Workload
+
+_ROOT = Path(__file__).parent.parent
+
+
+class SideFailed(Exception):
+    """A side crashed or got the wrong result, so its times mean nothing."""
+
+
+@dataclass(frozen=True)
+class Timing:
+    """Milliseconds a tick: `median` and `p99` are over the ticks of all the side's processes."""
+
+    side: Side
+    median: float
+    p99: float
+    process_medians: list[float]
+
+
+def is_installed(side: Side) -> bool:
+    return shutil.which(side.command[0]) is not None
+
+
+def measure(workload: Workload, sides: list[Side], size: Size, processes: int) -> list[Timing]:
+    samples: dict[Side, list[list[float]]] = {side: [] for side in sides}
+    # The sides take turns, so that a busy spell of the machine falls on all of them.
+    for _ in range(processes):
+        for side in sides:
+            samples[side].append(_sample(workload, side, size))
+    timings = []
+    for side, runs in samples.items():
+        median, p99 = np.percentile(runs, [50, 99]).tolist()
+        timings.append(Timing(side, median, p99, [statistics.median(run) for run in runs]))
+    return timings
+
+
+def _sample(workload: Workload, side: Side, size: Size) -> list[float]:
+    done = subprocess.run(
+        [*side.command, *map(str, size)], cwd=_ROOT, capture_output=True, text=True, check=False
+    )
+    lines = [line for line in done.stdout.splitlines() if line.startswith(SAMPLE_MARK)]
+    if done.returncode or len(lines) != 1:
+        output = (done.stdout + done.stderr)[-2000:]
+        raise SideFailed(f"{side.name} gave no sample (exit status {done.returncode}):\n{output}")
+    sample = json.loads(lines[0].removeprefix(SAMPLE_MARK))
+    if fault := workload.fault(size, sample["result"]):
+        raise SideFailed(f"{side.name} is wrong: {fault}")
+    return [float(milliseconds) for milliseconds in sample["tick_ms"]]
