@@ -10,7 +10,12 @@ local metatable_of = debug.getmetatable
 
 local List, Map = kinds.define("list", {}), kinds.define("map", {})
 
-local collections = { List = List, Map = Map }
+local collections = {
+  List = List,
+  Map = Map,
+  -- An empty Lua table could be either. These began as lists, and go back to Python as lists.
+  were_lists = setmetatable({}, { __mode = "k" }),
+}
 
 function collections.list(items, count)
   items.n = count
@@ -27,6 +32,10 @@ end
 
 function collections.is_map(value)
   return metatable_of(value) == Map
+end
+
+function collections.began_as_list(container)
+  return metatable_of(container) == List or collections.were_lists[container] == true
 end
 
 function collections.set(map, key, value)
@@ -81,6 +90,8 @@ local function deep_copy(root, as_collections)
       setmetatable(copy, Map)
     elseif as_collections then
       collections.list(copy, count)
+    elseif count == 0 and not keys and collections.began_as_list(queue[done]) then
+      collections.were_lists[copy] = true
     end
     for i = 1, count do
       local key = i

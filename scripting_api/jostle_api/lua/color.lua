@@ -20,7 +20,7 @@ function Color.__index(value, key)
   if CHANNELS[key] then
     return value[CHANNELS[key]]
   elseif type(key) ~= "number" then
-    spelling.no_such_field("a color", key, CHANNELS)
+    spelling.no_such_field("a color", key, { CHANNELS })
   end
 end
 

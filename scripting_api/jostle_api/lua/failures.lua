@@ -11,9 +11,13 @@ local MAX_LEVELS, MAX_FRAMES = 60, 12
 -- The last error that left a coroutine, whose frames are not on the stack that the handler sees.
 local escaped
 
---- Whether a chunk name is that of a user's file. programs.py makes them.
+--- Whether a chunk name is that of a user's file. units.py makes them.
 function failures.is_users(source)
   return source:sub(1, 1) == "@"
+end
+
+function failures.is_lua_script(source)
+  return failures.is_users(source) and not source:find("%?%d+$")
 end
 
 --- The user's frames, innermost first.

@@ -38,7 +38,7 @@ function Hit.__index(value, key)
   if loose then
     return value[loose[1]][loose[2]]
   end
-  local name = stored_name(key) or spelling.no_such_field("a hit", key, stored, LOOSE)
+  local name = stored_name(key) or spelling.no_such_field("a hit", key, { stored, LOOSE })
   return (rawget(value, name))
 end
 

@@ -28,10 +28,10 @@ function spelling.matcher(named)
   end
 end
 
---- Raises "OWNER has no field 'KEY'", with the nearest of the keys of the given tables.
-function spelling.no_such_field(owner, key, ...)
+--- Raises "OWNER has no field 'KEY'", with the nearest of the keys of any of `tables`.
+function spelling.no_such_field(owner, key, tables)
   local choices = {}
-  for _, named in ipairs({ ... }) do
+  for _, named in ipairs(tables) do
     for name in pairs(named) do
       choices[#choices + 1] = type(name) == "string" and name or nil
     end

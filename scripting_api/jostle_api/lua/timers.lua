@@ -72,7 +72,7 @@ local Handle = kinds.define("timer", {})
 
 function Handle.__index(handle, key)
   if key ~= "cancel" then
-    spelling.no_such_field("a timer", key, { cancel = true })
+    spelling.no_such_field("a timer", key, { { cancel = true } })
   end
   -- Bound to its timer, so that it works with a dot and with a colon.
   return function()

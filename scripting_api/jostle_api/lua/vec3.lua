@@ -32,7 +32,7 @@ function Vec.__index(v, key)
   end
   local method = methods[key]
   if method == nil and type(key) ~= "number" then
-    spelling.no_such_field("a vector", key, AXES, methods)
+    spelling.no_such_field("a vector", key, { AXES, methods })
   end
   return method
 end

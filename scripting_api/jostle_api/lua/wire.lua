@@ -56,15 +56,14 @@ local function put_string(tag, value)
   end
 end
 
-local function put_container(value, kind)
+local function put_container(value)
   if not containers then
     containers, numbered = {}, {}
   end
   local entry = numbered[value]
   if not entry then
     local values, count, keys = collections.contents(value)
-    -- An empty Lua table could be either; Python users expect a dict more often.
-    keys = keys or kind == "table" and count == 0 and {} or nil
+    keys = keys or count == 0 and not collections.began_as_list(value) and {} or nil
     entry = { number = #containers, values = values, count = count, keys = keys }
     containers[#containers + 1], numbered[value] = entry, entry
   end
@@ -97,7 +96,7 @@ local function put(value)
   elseif kind == "nil" or kind == "boolean" then
     put_numbers(value and TRUE or value == false and FALSE or NIL, nil, 0)
   elseif kind == "table" or kind == "list" or kind == "map" then
-    put_container(value, kind)
+    put_container(value)
   elseif kind == "color" then
     put_numbers(COLOR, value, 4)
   elseif kind == "hit" then
@@ -224,6 +223,8 @@ local function take_items(number)
   end
   if as_collections and not is_map[number] then
     collections.list(container, count)
+  elseif count == 0 and not is_map[number] then
+    collections.were_lists[container] = true
   end
 end
 

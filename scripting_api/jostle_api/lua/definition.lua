@@ -1,0 +1,80 @@
+-- Runs a file's top level on fresh tables, for a new instance or module or to try out a reload.
+
+local budget = require("budget")
+local dispatch = require("dispatch")
+local params = require("params")
+local random = require("random")
+local shared = require("sandbox").shared
+local snapshot = require("snapshot")
+local top_level = require("top_level")
+
+local definition = {
+  -- Where a module keeps what it returned: among its locals, so that a reload merges it too.
+  RESULT = "#result",
+}
+
+local function define_lua(owner, code, scope)
+  local globals, run = scope.globals, nil
+  globals._G, globals.node, globals.params = globals, owner.node, scope.params
+  debug.setmetatable(globals, code.defining)
+  run, scope.rebind = code.factory(globals, scope.locals, owner.bound)
+  local before = budget.used()
+  local result = run()
+  scope.ran_code, scope.hooks = budget.used() > before, globals
+  debug.setmetatable(globals, code.environment)
+  if not scope.params then
+    scope.locals[definition.RESULT] = result
+    return
+  end
+  -- Fields may have been added to `defaults` since it was assigned.
+  if rawget(globals, "defaults") ~= nil then
+    params.fill(owner, code, scope, params.from_defaults(code, globals.defaults))
+  end
+  params.refuse_undeclared(owner, code, scope)
+end
+
+local function define_behavior(owner, code, scope)
+  if not scope.params then
+    scope.locals[definition.RESULT] = code.factory()
+    return
+  end
+  params.fill(owner, code, scope, code.params)
+  params.refuse_undeclared(owner, code, scope)
+  scope.hooks, scope.rebind = code.factory(owner, scope.globals, scope.locals, scope.params)
+end
+
+local function define(owner, code, scope)
+  (code.language == "lua" and define_lua or define_behavior)(owner, code, scope)
+  scope.origin = snapshot.take(scope, scope.ran_code)
+end
+
+--- The new scope, or nil and a failure. `owner`, an instance or a module, is left as it was.
+function definition.run(owner, code)
+  local scope = {
+    instance = owner, code = code, globals = {}, locals = {}, thread = coroutine.running(),
+    params = owner.node and {}, declared = owner.node and {},
+  }
+  -- The top level sees the same random numbers and the same clock each time that it runs.
+  local a, b, time, tick = owner.random_a, owner.random_b, shared.time, shared.tick
+  owner.born_tick, owner.born_time = owner.born_tick or tick, owner.born_time or time
+  shared.time, shared.tick = owner.born_time, owner.born_tick
+  random.seed(owner, owner.seed_a, owner.seed_b)
+  local outer = top_level.enter(scope)
+  local returned, ok, failure = pcall(dispatch.protect, owner, define, owner, code, scope)
+  top_level.enter(outer)
+  scope.random_a, scope.random_b = owner.random_a, owner.random_b
+  owner.random_a, owner.random_b, shared.time, shared.tick = a, b, time, tick
+  if not returned then
+    error(ok, 0)
+  end
+  return ok and scope or nil, failure
+end
+
+--- Makes a scope the owner's first.
+function definition.accept(owner, scope)
+  owner.globals, owner.locals, owner.params = scope.globals, scope.locals, scope.params
+  owner.hooks, owner.declared, owner.origin = scope.hooks, scope.declared, scope.origin
+  owner.random_a, owner.random_b, owner.loaded = scope.random_a, scope.random_b, true
+end
+
+return definition

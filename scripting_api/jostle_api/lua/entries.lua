@@ -1,0 +1,143 @@
+-- Every way in which Python enters the runtime; runtime.py is the other side.
+
+local bridge = require("bridge")
+local budget = require("budget")
+local clock = require("clock")
+local collections = require("collections")
+local deliveries = require("deliveries")
+local dispatch = require("dispatch")
+local failures = require("failures")
+local handles = require("handles")
+local instances = require("instances")
+local ordered = require("ordered")
+local platform = require("platform")
+local programs = require("programs")
+local reload = require("reload")
+local schedule = require("schedule")
+local shared = require("sandbox").shared
+local timers = require("timers")
+local wire = require("wire")
+
+local entries = setmetatable({}, { __index = require("inspection") })
+
+function ordered.on_unordered_keys()
+  local instance = dispatch.current()
+  if instance and not instance.warned_of_order then
+    instance.warned_of_order = true
+    local warning = failures.new("unordered-keys", "tables and functions as keys have no fixed "
+      .. "order, so this loop may run differently next time; use a list, or names as keys")
+    warning.is_warning = true
+    dispatch.report(instance, nil, warning)
+  end
+end
+
+function entries.set_clock(tick)
+  clock.tick, clock.time = tick, tick / clock.rate
+  shared.tick, shared.time = clock.tick, clock.time
+end
+
+function entries.begin_tick(events, keys, actions)
+  instances.start_new()
+  if events then
+    deliveries.events(events)
+    deliveries.presses("on_key", keys)
+    deliveries.presses("on_action", actions)
+  end
+  timers.fire_due()
+  schedule.run("fixed_update", clock.dt)
+end
+
+entries.contacts = deliveries.contacts
+entries.destruction = deliveries.destruction
+
+function entries.frame(tick, dt)
+  entries.set_clock(tick)
+  schedule.run("update", dt)
+  schedule.run("late_update", dt)
+end
+
+--- Returns a failure if Lua refuses the chunk; its programs then exist without code.
+function entries.load_file(file)
+  local ok, loaded = dispatch.protect(nil, programs.load, collections.to_lua(file))
+  local failure = not ok and loaded or nil
+  if failure then
+    collections.remove(file, "lua")
+    loaded = programs.load(collections.to_lua(file))
+  end
+  for _, code in ipairs(loaded.programs) do
+    programs.install(code)
+  end
+  return failure
+end
+
+--- `data` holds two values for each node: the node and its data.
+function entries.attach(specs, data, disabled)
+  for i = 1, data.n, 2 do
+    handles.record(data[i]).data = collections.to_lua(data[i + 1])
+  end
+  for i = 1, disabled.n do
+    handles.record(disabled[i]).active = false
+  end
+  for i = 1, specs.n do
+    specs[i] = instances.attach(specs[i], programs.by_id[specs[i][3]])
+  end
+  for i = 1, specs.n do
+    instances.prepare(specs[i])
+  end
+end
+
+function entries.detach(id)
+  instances.detach(instances.by_id[id])
+end
+
+--- Sets `active` or `doomed` on nodes.
+function entries.mark(nodes, flag, value)
+  for i = 1, nodes.n do
+    local record = handles.record(nodes[i])
+    record[flag] = value
+    for _, instance in ipairs(record.instances) do
+      instances.refresh(instance)
+    end
+  end
+end
+
+function entries.forget_identity(node)
+  handles.record(node).name = nil
+end
+
+--- `departures` holds three values for each node: its id, name and tags.
+function entries.depart(departures)
+  for i = 1, departures.n, 3 do
+    for _, instance in ipairs(handles.by_id(departures[i]).instances) do
+      instances.detach(instance)
+    end
+    handles.departed(departures[i], departures[i + 1], collections.to_lua(departures[i + 2]))
+  end
+end
+
+function entries.try_reload(files, stale, added, dropped)
+  return reload.try(collections.to_lua(files), collections.to_lua(stale), added, dropped)
+end
+
+entries.commit_reload = reload.commit
+entries.resume_reload = reload.resume
+
+function entries.recover_from_interrupt()
+  bridge.interrupted, budget.passed, dispatch.running.instance = false, nil, nil
+end
+
+budget.open_account()
+
+--- The arguments are in the wire's buffer as one list, and so is the result afterwards.
+return function(name, strings)
+  local result
+  if strings then
+    local arguments = wire.read(strings, true)
+    result = entries[name](platform.unpack(arguments, 1, arguments.n))
+  else
+    result = entries[name]()
+  end
+  if result ~= nil then
+    return (wire.write(result))
+  end
+end

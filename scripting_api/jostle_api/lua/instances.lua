@@ -1,0 +1,125 @@
+-- The life of an instance: attached, defined, prepared, started, and at last detached.
+
+local builtins = require("builtins")
+local definition = require("definition")
+local dispatch = require("dispatch")
+local handles = require("handles")
+local random = require("random")
+local schedule = require("schedule")
+local timers = require("timers")
+
+local instances = { by_id = {} }
+
+local unstarted = {}
+
+--- An instance that nothing knows of yet. `spec` is an `InstanceSpec` of runtime.py.
+function instances.new(spec, program)
+  local instance = {
+    id = spec[1], node = spec[2], place = spec[4], seed_a = spec[5], seed_b = spec[6],
+    given = spec[7], record = handles.record(spec[2]), program = program,
+    failures = 0, failed_at = 0, runs = false,
+  }
+  instance.bound = builtins.bound_to(instance)
+  return instance
+end
+
+function instances.register(instance)
+  local siblings = instance.record.instances
+  instances.by_id[instance.id], siblings[#siblings + 1] = instance, instance
+  schedule.add(instance)
+end
+
+--- Gives an instance its first scope.
+function instances.bring_to_life(instance, scope)
+  definition.accept(instance, scope)
+  instance.suspended, unstarted[#unstarted + 1] = false, instance
+end
+
+local function leave_unloaded(instance)
+  instance.globals, instance.locals, instance.params = {}, {}, {}
+  instance.hooks, instance.declared, instance.suspended = {}, {}, true
+  random.seed(instance, instance.seed_a, instance.seed_b)
+end
+
+function instances.attach(spec, program)
+  local instance = instances.new(spec, program)
+  local scope, failure
+  if program.factory then
+    scope, failure = definition.run(instance, program)
+  end
+  if scope then
+    instances.bring_to_life(instance, scope)
+  else
+    leave_unloaded(instance)
+  end
+  instances.register(instance)
+  if failure then
+    dispatch.report(instance, "load", failure)
+  end
+  return instance
+end
+
+--- Sets the variables of a behavior that need the world, once its siblings exist.
+function instances.prepare(instance)
+  local prepare = dispatch.find(instance, "prepare")
+  if prepare and not dispatch.call(instance, "load", prepare, instance.node) then
+    -- Half its variables are missing, so it waits for a reload like one that never loaded.
+    instance.suspended, instance.loaded = true, false
+  end
+end
+
+--- Runs `start` if it is still due. Returns whether the instance may now get other hooks.
+function instances.start(instance)
+  local record = instance.record
+  if not instance.started and not instance.suspended and record.active and not record.doomed then
+    instance.started = true
+    dispatch.refresh(instance)
+    dispatch.hook(instance, "start")
+  end
+  return instance.runs
+end
+
+local function running_order(a, b)
+  if a.place ~= b.place then
+    return a.place < b.place
+  elseif a.program ~= b.program then
+    return a.program.id < b.program.id
+  end
+  return a.record.id < b.record.id
+end
+
+--- Starts the instances that are new. Those that they make in turn wait for the next tick.
+function instances.start_new()
+  if #unstarted == 0 then
+    return
+  end
+  local due = unstarted
+  unstarted = {}
+  table.sort(due, running_order)
+  for i = 1, #due do
+    instances.start(due[i])
+  end
+end
+
+--- To be called after a node's `active` or `doomed`, or an instance's `suspended`, has changed.
+function instances.refresh(instance)
+  dispatch.refresh(instance)
+  if not instance.started and instance.record.active and not instance.record.doomed then
+    unstarted[#unstarted + 1] = instance
+  end
+end
+
+function instances.detach(instance)
+  instance.detached, instances.by_id[instance.id] = true, nil
+  dispatch.refresh(instance)
+  timers.cancel_all(instance)
+  schedule.remove(instance)
+  -- A new list, because a loop may be running over the old one.
+  local remaining = {}
+  for _, sibling in ipairs(instance.record.instances) do
+    remaining[#remaining + 1] = sibling ~= instance and sibling or nil
+  end
+  instance.record.instances = remaining
+end
+
+return instances

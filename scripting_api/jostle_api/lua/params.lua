@@ -1,0 +1,124 @@
+-- An instance's params: its script's defaults, overridden by the values that it was attached with.
+
+local bridge = require("bridge")
+local collections = require("collections")
+local failures = require("failures")
+local kinds = require("kinds")
+local ordered = require("ordered")
+local text = require("text")
+
+local params = {}
+
+local NodeRef = kinds.define("noderef", {})
+
+--- A default that takes a node's name from the scene, and gives the script the node.
+function params.noderef(name)
+  if name ~= nil and type(name) ~= "string" then
+    kinds.refuse("noderef", "name", "text", name)
+  end
+  return (setmetatable({ name }, NodeRef))
+end
+
+local function refuse(program, declared, message)
+  local place = { file = program.file, line = declared and declared.line or program.params_line }
+  error(failures.new("param", message, { place }))
+end
+
+local function converted(instance, kind, value)
+  local ok, result = pcall(bridge.ask, "convert_param", kind, value, instance.node)
+  if not ok and bridge.interrupted then
+    error(result, 0)
+  end
+  return ok, result
+end
+
+local CONVERTED_BY_PYTHON = { vec = true, color = true, noderef = true, node = true }
+
+local function kind_of(value)
+  return kinds.is_container(value) and "table" or kinds.of(value)
+end
+
+--- `value` as the param `name` takes it, or an error.
+function params.check(instance, program, declarations, name, value)
+  local declared = declarations[name]
+  if not declared then
+    local names = {}
+    for known in pairs(declarations) do
+      names[#names + 1] = known
+    end
+    local advice = bridge.ask("did_you_mean", name, names)
+    refuse(program, nil, ("%s declares no param '%s'%s"):format(program.file, name, advice))
+  end
+  local kind, low, high = kind_of(declared.default), declared.low, declared.high
+  if CONVERTED_BY_PYTHON[kind] then
+    local ok, result = converted(instance, kind, value)
+    if not ok then
+      refuse(program, declared, ("param '%s' %s"):format(name, result))
+    end
+    return result
+  elseif kind ~= "nil" and kind_of(value) ~= kind then
+    local message = "param '%s' must be %s like its default, got %s"
+    refuse(program, declared,
+      message:format(name, kinds.describe(declared.default), kinds.describe(value)))
+  elseif low and not (value >= low and value <= high) then
+    local message = "param '%s' must be from %s to %s, got %s"
+    refuse(program, declared,
+      message:format(name, text.show(low), text.show(high), text.show(value)))
+  end
+  return (collections.copy_for(program.language, value))
+end
+
+local function initial(instance, program, declarations, name)
+  local default, given = declarations[name].default, instance.given
+  local is_reference = kinds.of(default) == "noderef"
+  if given and given.has[name] then
+    default = given.values[name]
+  elseif is_reference and default[1] then
+    default = default[1]
+  elseif is_reference then
+    return nil
+  else
+    return (collections.copy_for(program.language, default))
+  end
+  if not is_reference then
+    return (params.check(instance, program, declarations, name, default))
+  end
+  -- Looked up once: the node may be renamed or gone by the time of a reload.
+  instance.references = instance.references or {}
+  local key = name .. "=" .. text.show(default)
+  instance.references[key] = instance.references[key]
+    or params.check(instance, program, declarations, name, default)
+  return instance.references[key]
+end
+
+--- Gives `scope.params` a value for each of `declarations` that it has not had yet.
+function params.fill(instance, program, scope, declarations)
+  for name, declared in ordered.pairs(declarations) do
+    if not scope.declared[name] then
+      scope.declared[name] = declared
+      scope.params[name] = initial(instance, program, declarations, name)
+    end
+  end
+end
+
+--- The declarations that a Lua script's `defaults` table amounts to.
+function params.from_defaults(program, defaults)
+  if kinds.of(defaults) ~= "table" then
+    refuse(program, nil, "defaults must be a table, got " .. kinds.describe(defaults))
+  end
+  local declarations = {}
+  for name, default in next, defaults do
+    declarations[name] = type(name) == "string" and { default = default } or nil
+  end
+  return declarations
+end
+
+function params.refuse_undeclared(instance, program, scope)
+  for _, name in ipairs(instance.given and instance.given.keys or {}) do
+    if not scope.declared[name] then
+      params.check(instance, program, scope.declared, name)
+    end
+  end
+end
+
+return params

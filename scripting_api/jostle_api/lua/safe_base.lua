@@ -1,0 +1,146 @@
+-- Lua's base functions and coroutines, so made that they cannot catch a limit, spoil the runtime's
+-- values or tell one process from another.
+
+local budget = require("budget")
+local failures = require("failures")
+local kinds = require("kinds")
+local ordered = require("ordered")
+local platform = require("platform")
+local text = require("text")
+local top_level = require("top_level")
+
+local base = {
+  assert = assert, error = error, getmetatable = getmetatable, ipairs = ipairs,
+  rawequal = rawequal, rawget = rawget, select = select, setmetatable = platform.setmetatable,
+  tonumber = tonumber, type = type, unpack = platform.unpack, _VERSION = "Lua 5.1",
+}
+
+local safe = {
+  functions = base,
+  -- What `pairs` shows of a read-only library.
+  contents_of = {},
+  -- Coroutines that have begun, and the functions that wrap them: a reload must keep these.
+  begun = setmetatable({}, { __mode = "k" }),
+}
+
+local function check_type(function_name, wanted, value)
+  if type(value) ~= wanted then
+    local message = "bad argument #1 to '%s' (%s expected, got %s)"
+    error(message:format(function_name, wanted, type(value)), 0)
+  end
+end
+
+function base.pairs(t)
+  check_type("pairs", "table", t)
+  local step, over = ordered.pairs(safe.contents_of[t] or t)
+  return step, over, nil
+end
+
+function base.next(t, key)
+  check_type("next", "table", t)
+  local following, value = ordered.next(safe.contents_of[t] or t, key)
+  return following, value
+end
+
+function base.rawset(t, key, value)
+  if type(t) == "table" and not kinds.is_container(t) then
+    error(("rawset: %s cannot be changed"):format(kinds.describe(t)), 0)
+  end
+  return (rawset(t, key, value))
+end
+
+local serial_of, serials = setmetatable({}, { __mode = "k" }), 0
+local HAS_ADDRESS = { table = true, ["function"] = true, thread = true }
+
+function base.tostring(value)
+  local kind, metatable = type(value), debug.getmetatable(value)
+  if kind == "number" then
+    return (text.number(value))
+  elseif not HAS_ADDRESS[kind] or metatable and rawget(metatable, "__tostring") then
+    return (tostring(value))
+  elseif not serial_of[value] then
+    serials = serials + 1
+    serial_of[value] = serials
+  end
+  return (("%s: 0x%08x"):format(kind, serial_of[value]))
+end
+
+local function screened(ok, ...)
+  if ok then
+    return ok, ...
+  end
+  local caught = ...
+  budget.rethrow_if_fatal(caught)
+  if failures.is(caught) then
+    return false, caught.message
+  end
+  return false, caught
+end
+
+function base.pcall(...)
+  return screened(pcall(...))
+end
+
+function base.xpcall(fn, handler, ...)
+  return screened(xpcall(fn, function(caught)
+    if budget.passed or type(caught) == "userdata" then
+      return caught
+    end
+    return handler(failures.is(caught) and caught.message or caught)
+  end, ...))
+end
+
+local coroutines = { create = coroutine.create, status = coroutine.status }
+safe.coroutine = coroutines
+
+local function resumed(thread, ok, ...)
+  if not ok and coroutine.status(thread) == "dead" then
+    failures.note_escape(thread, (...))
+  end
+  return screened(ok, ...)
+end
+
+function coroutines.resume(thread, ...)
+  check_type("resume", "thread", thread)
+  safe.begun[thread] = true
+  return resumed(thread, coroutine.resume(thread, ...))
+end
+
+local function unwrapped(ok, ...)
+  if not ok then
+    error((...), 0)
+  end
+  return ...
+end
+
+local function identity(...)
+  return ...
+end
+
+function coroutines.wrap(fn)
+  check_type("wrap", "function", fn)
+  local thread = coroutine.create(fn)
+  local function wrapper(...)
+    safe.begun[wrapper] = true
+    -- Not a tail call, which would drop the caller's frame from an error.
+    return identity(unwrapped(coroutines.resume(thread, ...)))
+  end
+  return wrapper
+end
+
+function coroutines.running()
+  local thread, is_main = coroutine.running()
+  return not is_main and thread or nil
+end
+
+function coroutines.yield(...)
+  local thread = coroutines.running()
+  if not thread or top_level.scope and top_level.scope.thread == thread then
+    error("attempt to yield from outside a coroutine", 0)
+  end
+  return coroutine.yield(...)
+end
+
+safe.pass = identity
+
+return safe
