@@ -13,6 +13,7 @@ from typing import NamedTuple, TypeAlias
 from jostle_dsl import tree
 from jostle_dsl.diagnostics import Diagnostic
 from jostle_dsl.environment import Signature
+from jostle_dsl.tree import Expression, Field, File, Node
 
 
 class Type(NamedTuple):
@@ -27,6 +28,7 @@ class Type(NamedTuple):
     name: str
     optional: bool = False  # may be none
     guaranteed: bool = False
+    presumed: bool = False  # rests on an unannotated var, which another script may overwrite
 
 
 ANY = Type("any")
@@ -192,7 +194,7 @@ class Members:
 @dataclass(eq=False, slots=True)
 class Analysis:
     file: str
-    tree: tree.File
+    tree: File
 
     top: Members
     """The file's top level, named by its stem. Its consts and fns are what `use` offers."""
@@ -204,17 +206,17 @@ class Analysis:
     diagnostics: list[Diagnostic] = field(default_factory=list)
     """In source order, followed by the errors of the files that this one uses."""
 
-    bindings: dict[tree.Node, Binding] = field(default_factory=dict)
+    bindings: dict[Node, Binding] = field(default_factory=dict)
     """For every `Name`, used or declared; every `Use`; and a `Field` of a module or namespace."""
 
-    types: dict[tree.Expression, Type] = field(default_factory=dict)
+    types: dict[Expression, Type] = field(default_factory=dict)
     """Read it through `type_of`."""
 
-    constants: dict[tree.Expression, Value] = field(default_factory=dict)
+    constants: dict[Expression, Value] = field(default_factory=dict)
     """The values of params' defaults, and of those consts' initialisers that can be worked out
     without running. Numbers are floats."""
 
-    spellings: dict[tree.Field, str] = field(default_factory=dict)
+    spellings: dict[Field, str] = field(default_factory=dict)
     """The canonical name of a field or method, where the owner's type is known and has it."""
 
     uses: list[str] = field(default_factory=list)
@@ -224,10 +226,10 @@ class Analysis:
     def ok(self) -> bool:
         return all(diagnostic.severity != "error" for diagnostic in self.diagnostics)
 
-    def type_of(self, expression: tree.Expression) -> Type:
+    def type_of(self, expression: Expression) -> Type:
         return self.types.get(expression, ANY)
 
-    def guaranteed(self, expression: tree.Expression) -> str | None:
+    def guaranteed(self, expression: Expression) -> str | None:
         """The name of the type that `expression` is sure to have at run time, if there is one."""
         found = self.type_of(expression)
         return found.name if found.guaranteed and not found.optional else None

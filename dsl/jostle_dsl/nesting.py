@@ -41,3 +41,7 @@ def first_too_deep(root: tree.File, limit: int) -> tree.Node | None:
         depth += type(node) in _NESTS
         pending += [(child, depth) for child in reversed(tree.children(node))]
     return None
+
+
+def too_deep(limit: int) -> str:
+    return f"this is nested deeper than the nesting limit of {limit}; split it into smaller steps"

@@ -437,7 +437,8 @@ class File(Node):
 def children(node: Node) -> list[Node]:
     """The nodes directly inside `node`, in source order."""
     found: list[Node] = []
-    for name in node.__match_args__[1:]:
+    names: tuple[str, ...] = node.__match_args__
+    for name in names[1:]:
         value = getattr(node, name)
         if isinstance(value, Node):
             found.append(value)

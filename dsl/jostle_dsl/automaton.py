@@ -1,0 +1,95 @@
+"""Lark's LALR machine for grammar.lark, fed one token at a time."""
+
+import os
+import sys
+from functools import cache
+from importlib.resources import files
+from pathlib import Path
+from typing import Any, TypeAlias, cast
+
+import lark
+from lark.grammar import Rule
+
+from jostle_dsl import builder, tree
+from jostle_dsl.tokens import Token
+
+Checkpoint: TypeAlias = tuple[list[Any], list[Any]]
+
+_DECLARED = ("NAME", "NUMBER", "COLOR", "TEXT_START", "TEXT_PART", "TEXT_END", "NEWLINE", "$END")
+
+
+def _cache_file() -> str | None:
+    """Where to keep the tables. They are a pickle, so only a folder of the user's own will do."""
+    try:
+        base = os.environ.get("XDG_CACHE_HOME") or os.environ.get("LOCALAPPDATA")
+        folder = (Path(base) if base else Path.home() / ".cache") / "jostle"
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        status = folder.stat()
+    except (OSError, RuntimeError):
+        return None
+    if sys.platform != "win32" and (status.st_uid != os.getuid() or status.st_mode & 0o022):
+        return None
+    return str(folder / f"grammar-{sys.implementation.cache_tag}-lark-{lark.__version__}")
+
+
+@cache
+def _load() -> tuple[lark.Lark, dict[str, str]]:
+    """The parser, and Lark's name for each kind of token."""
+    grammar = files("jostle_dsl").joinpath("grammar.lark").read_text(encoding="utf-8")
+    parser = lark.Lark(
+        grammar,
+        parser="lalr",
+        lexer="basic",
+        keep_all_tokens=True,
+        transformer=builder,
+        cache=_cache_file() or False,
+    )
+    names = {terminal.pattern.value: terminal.name for terminal in parser.terminals}
+    return parser, names | {name: name for name in _DECLARED}
+
+
+class Automaton:
+    def __init__(self) -> None:
+        parser, self._names = _load()
+        self._state = parser.parse_interactive("").parser_state
+        self._rows = self._state.parse_conf.states
+
+    @property
+    def depth(self) -> int:
+        return len(self._state.state_stack)
+
+    def offers(self, kind: str) -> bool:
+        """Whether the grammar has any use for such a token right after the last one."""
+        return self._names.get(kind) in self._rows[self._state.state_stack[-1]]
+
+    def feed(self, token: Token) -> bool:
+        """Take the token if it fits. If not, only `expected` and `restore` are of use."""
+        token.type = self._names.get(token.kind, "")
+        try:
+            self._state.feed_token(cast(lark.Token, token))
+        except lark.UnexpectedToken:
+            return False
+        return True
+
+    def finish(self) -> list[tree.Declaration]:
+        return cast(list[tree.Declaration], self._state.feed_token(lark.Token("$END", ""), True))
+
+    def checkpoint(self) -> Checkpoint:
+        return self._state.state_stack[:], self._state.value_stack[:]
+
+    def restore(self, checkpoint: Checkpoint) -> None:
+        self._state.state_stack[:], self._state.value_stack[:] = checkpoint
+
+    def expected(self) -> list[str]:
+        return sorted(kind for kind, name in self._names.items() if self._would_take(name))
+
+    def _would_take(self, name: str) -> bool:
+        """An LALR row also lists what fits only elsewhere, so follow the reductions through."""
+        stack = self._state.state_stack[:]
+        while action := self._rows[stack[-1]].get(name):
+            rule = action[1]
+            if not isinstance(rule, Rule):
+                return True
+            del stack[len(stack) - len(rule.expansion) :]
+            stack.append(self._rows[stack[-1]][rule.origin.name][1])
+        return False

@@ -1,0 +1,116 @@
+"""Which types go together. The rules refuse only what can never work."""
+
+from collections.abc import Container
+
+from jostle_dsl.analysis import ANY, Type
+
+ANNOTATIONS = ("number", "bool", "string", "vec", "color", "node", "list", "map", "any")
+NUMBER, BOOL, STRING, VEC, COLOR, LIST, MAP, NONE = (
+    Type(name, guaranteed=True)
+    for name in ("number", "bool", "string", "vec", "color", "list", "map", "none")
+)
+
+_CORE = frozenset({*ANNOTATIONS, "hit", "function", "none"}) - {"any"}
+
+# What the language's own functions and annotations take, beyond the type itself.
+_OWN = {"node": ("node", "hit")}
+
+# The host converts more: tables to vectors, names and ids to nodes, and so on.
+_VECTORS = ("vec", "list", "map")
+_HOST = {
+    "vec": _VECTORS,
+    "node": ("node", "hit", "number", "string"),
+    "point": (*_VECTORS, "node", "hit", "string"),
+    "angle": (*_VECTORS, "number"),
+    "color": (*_VECTORS, "color", "string"),
+    "options": ("map", "string"),
+}
+
+_WORDS = {
+    "bool": "true or false",
+    "string": "text (a string)",
+    "vec": "a vector",
+    "color": "a colour",
+    "none": "none",
+    "point": "a vector or a node",
+    "angle": "a vector or a number",
+    "options": "a map of options",
+}
+
+# Operator → (left, right) → result
+_SCALING = {("number", "number"): "number"} | dict.fromkeys(
+    [("vec", "number"), ("number", "vec"), ("vec", "vec")], "vec"
+)
+_ADDING = {("number", "number"): "number", ("vec", "vec"): "vec"}
+_ORDERING = {("number", "number"): "bool", ("string", "string"): "bool"}
+_OPERATIONS = {
+    "+": _ADDING | {("list", "list"): "list"},
+    "-": _ADDING,
+    "*": _SCALING,
+    "/": _SCALING,
+    "%": {("number", "number"): "number"},
+    **dict.fromkeys(("<", "<=", ">", ">="), _ORDERING),
+}
+
+
+def describe(spec: str) -> str:
+    names = spec.removesuffix("?").split("|")
+    return " or ".join(_WORDS.get(name) or f"a {name}" for name in names)
+
+
+def read_type(spec: str, records: Container[str], *, guaranteed: bool) -> Type:
+    """The type of a value that the environment says is a `spec`."""
+    name = spec.removesuffix("?")
+    if name in ("angle", "point"):
+        return Type("vec", name != spec, presumed=True)
+    return Type(name, name != spec, guaranteed) if name in _CORE or name in records else ANY
+
+
+def fits(found: Type, spec: str, *, host: bool = False) -> bool:
+    """Whether a value of the type can ever do for `spec`."""
+    if found.name == "any" or (spec.endswith("?") and (found.optional or found.name == "none")):
+        return True
+    takes = _HOST if host else _OWN
+    return any(
+        found.name in takes[name] if name in takes else name == found.name or name not in _CORE
+        for name in spec.removesuffix("?").split("|")
+    )
+
+
+def join(a: Type, b: Type) -> Type:
+    """The type of a value that is one or the other."""
+    names = {a.name, b.name} - {"none"} or {"none"}
+    if len(names) > 1 or "any" in names:
+        return ANY
+    optional = a.optional or b.optional or a.name != b.name
+    return Type(names.pop(), optional, a.guaranteed and b.guaranteed, a.presumed or b.presumed)
+
+
+def operate(left: Type, operator: str, right: Type) -> Type | None:
+    """The result of arithmetic or ordering, or None if it cannot work."""
+    expected = _results(left.name, operator, right.name)
+    if not expected:
+        return None
+    sure = _results(_sure_name(left), operator, _sure_name(right))
+    if len(sure) == 1:
+        return Type(sure.pop(), guaranteed=True)
+    if len(expected) == 1:
+        return Type(expected.pop(), presumed=left.presumed or right.presumed)
+    return ANY
+
+
+def _sure_name(found: Type) -> str:
+    """An optional text is not sure to be text, and `+` would join none to the other side."""
+    is_sure = found.guaranteed and not (found.optional and found.name == "string")
+    return found.name if is_sure else "any"
+
+
+def _results(left: str, operator: str, right: str) -> set[str]:
+    if operator == "+" and "string" in (left, right):
+        return {"string"}
+    results = {
+        result
+        for (first, second), result in _OPERATIONS[operator].items()
+        if left in (first, "any") and right in (second, "any")
+    }
+    return results | {"string"} if operator == "+" and "any" in (left, right) else results
