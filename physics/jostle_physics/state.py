@@ -5,10 +5,13 @@ never move. Pages that no row has touched cost no memory.
 """
 
 from enum import IntEnum
-from typing import Final
+from typing import Any, Final
 
 import numpy as np
 from numpy.typing import NDArray
+
+from jostle_physics.errors import BadValueError
+from jostle_physics.vectors import Vec3
 
 # Position, relative to the parent.
 X, Y, Z = 0, 1, 2
@@ -36,8 +39,10 @@ PARENT_ROW = 28
 ASLEEP = 29
 # 1 if the node has a thruster; the throttle asked for; and what it fires at now. Both are 0 to 1.
 HAS_THRUSTER, THROTTLE, THRUST = 30, 31, 32
+# 1 about the world axes on which the body can turn, else 0, like FREE_X.
+TURN_X, TURN_Y, TURN_Z = 33, 34, 35
 
-STRIDE: Final = 33
+STRIDE: Final = 36
 
 
 class PoseState(IntEnum):
@@ -54,6 +59,48 @@ class StateTable:
     def __init__(self, capacity: int) -> None:
         self.rows: NDArray[np.float64] = np.zeros((capacity, STRIDE))
         # The same memory as `rows`: a single read or write is several times faster through this.
-        self.cells = self.rows.reshape(-1).data
+        self.cells: Any = self.rows.reshape(-1).data
         # moved[0] is a count, and the rows follow it.
         self.moved: NDArray[np.float64] = np.zeros(capacity + 1)
+        # No row from this one up has ever been used.
+        self.top = 0
+        self._free: list[int] = []
+
+    def take_row(self) -> int:
+        """A row of zeros: the one released last, or else a new one."""
+        if self._free:
+            return self._free.pop()
+        if self.top == len(self.rows):
+            raise BadValueError(f"the limit of {len(self.rows)} nodes has been reached")
+        self.top += 1
+        return self.top - 1
+
+    def release_row(self, row: int) -> None:
+        self.rows[row] = 0.0
+        self._free.append(row)
+
+    def vector(self, row: int, column: int) -> Vec3:
+        """The three cells from `column` on."""
+        at = row * STRIDE + column
+        cells = self.cells
+        return Vec3(cells[at], cells[at + 1], cells[at + 2])
+
+    def set_vector(self, row: int, column: int, vector: tuple[float, float, float]) -> None:
+        at = row * STRIDE + column
+        cells = self.cells
+        cells[at], cells[at + 1], cells[at + 2] = vector
+
+    def queue_move(self, row: int) -> None:
+        """Note a write to a row's pose, as scripts do."""
+        if self.cells[row * STRIDE + POSE] == PoseState.CLEAN:
+            self.cells[row * STRIDE + POSE] = PoseState.QUEUED
+            self.moved[0] += 1
+            self.moved[int(self.moved[0])] = row
+
+    def take_moved(self) -> list[int]:
+        """Empty the queue of written poses."""
+        rows = [int(row) for row in self.moved[1 : int(self.moved[0]) + 1].tolist()]
+        self.moved[0] = 0
+        for row in rows:
+            self.cells[row * STRIDE + POSE] = PoseState.CLEAN
+        return rows

@@ -1,12 +1,26 @@
 """The body: what makes a node move under forces."""
 
+from collections.abc import Iterator, Mapping
+from functools import cache
 from typing import Any, ClassVar
 
-from jostle_physics import fields, values
+from jostle_physics import fields, state, values
 from jostle_physics.component import Component
+from jostle_physics.components.collider import Collider
 from jostle_physics.errors import FieldValueError
 from jostle_physics.fields import READ_ONLY, Field
-from jostle_physics.vectors import ZERO
+from jostle_physics.rigs import Rig
+from jostle_physics.state import STRIDE
+from jostle_physics.vectors import ZERO, Vec3
+from jostle_physics.world import BodyDef
+
+# What a body weighs once the parts that gave it all its mass are gone or disabled.
+_LAST_RESORT_MASS = 1.0
+
+
+@cache
+def _unlocked(axes: str, locked: str) -> Vec3:
+    return Vec3(*(float(axis in axes and axis not in locked) for axis in "xyz"))
 
 
 def _lock(doc: str) -> Field[str, str | bool]:
@@ -84,3 +98,112 @@ class Body(Component):
         if total <= 0:
             problem = "must be more than 0, unless a part has a collider.mass"
             raise FieldValueError(cls.section, "mass", problem)
+
+    def _colliders(self) -> Iterator[Component]:
+        """Its node's collider and its parts', enabled or not."""
+        walk = [self._entity]
+        for entity in walk:
+            if "collider" in entity.components:
+                yield entity.components["collider"]
+            walk.extend(child for child in entity.children if "body" not in child.components)
+
+    def _mass_of_parts(self, without: Component | None = None) -> float:
+        return sum(each._values["mass"] for each in self._colliders() if each is not without)
+
+    def _check_in_place(self, complete: Mapping[str, Any]) -> None:
+        # A body that has lost its parts may still have its other fields edited.
+        if complete["mass"] == 0 and (self._values["mass"] or not self._linked):
+            self.check_total_mass(self._mass_of_parts())
+
+    def _start(self) -> None:
+        entity, table = self._entity, self._simulation.table
+        if "collider" not in entity.components and next(self._colliders(), None) is None:
+            entity.components["collider"] = Collider(self._simulation, entity, {})
+            entity.components["collider"]._join()
+        table.set_vector(entity.row, state.VX, self._values["velocity"])
+        table.set_vector(entity.row, state.WX, self._values["angular_velocity"])
+
+    def _arrived(self) -> None:
+        if not self._values["start_awake"]:
+            self._simulation.motion.sleep(self._entity)
+
+    def _stop(self) -> None:
+        table, row = self._simulation.table, self._entity.row
+        table.rows[row, state.VX : state.PUSHED + 1] = 0.0
+        table.rows[row, state.WX : state.TZ + 1] = 0.0
+        table.set_vector(row, state.TURN_X, ZERO)
+
+    def _definition(self) -> BodyDef | None:
+        given = self._values
+        return BodyDef(*[given[name] for name in BodyDef._fields]) if given["enabled"] else None
+
+    def _freedom(self) -> tuple[Vec3, Vec3]:
+        """1 along each axis on which it can move, and about each on which it can turn."""
+        given = self._values
+        if given["type"] == "static":
+            return ZERO, ZERO
+        return _unlocked("xy", given["lock_position"]), _unlocked("z", given["lock_rotation"])
+
+    def _weigh(self, rig: Rig) -> None:
+        """Give the world its mass, and the table all that follows from its fields."""
+        given, table, row = self._values, self._simulation.table, rig.row
+        parts = sum(rig.attached.values())
+        own = given["mass"] or (0.0 if parts else _LAST_RESORT_MASS)
+        center = given["center_of_mass"]
+        self._simulation.world.set_mass(row, own, None if center is None else center * rig.scale)
+        dynamic = given["type"] == "dynamic"
+        table.cells[row * STRIDE + state.INVERSE_MASS] = 1.0 / (own + parts) if dynamic else 0.0
+        free, turn = self._freedom()
+        table.set_vector(row, state.FREE_X, free)
+        table.set_vector(row, state.TURN_X, turn)
+
+    def _refresh(self) -> None:
+        table, row = self._simulation.table, self._entity.row
+        for column, free in zip((state.VX, state.WX), self._freedom(), strict=True):
+            velocity = table.vector(row, column)
+            if velocity != ZERO:
+                table.set_vector(row, column, velocity * free + ZERO)
+        if self._entity.rig is not None:
+            self._simulation.rigs.reweigh(self._entity.rig)
+
+    def _write(self, parsed: dict[str, Any]) -> None:
+        if "kinematic" in parsed:
+            if parsed.pop("kinematic"):
+                parsed["type"] = "kinematic"
+            elif self._values["type"] == "kinematic":
+                parsed["type"] = "dynamic"
+        super()._write(parsed)
+
+    def _changed(self, changes: Mapping[str, Any], before: Mapping[str, Any]) -> None:
+        simulation, entity = self._simulation, self._entity
+        assert entity.rig is not None
+        changed = {name for name in changes if changes[name] != before[name]}
+        if changed & {"type", "enabled"}:
+            simulation.restructure(entity)
+        elif changed - {"velocity", "angular_velocity"}:
+            simulation.rigs.refresh(entity.rig)
+            self._refresh()
+            simulation.rigs.weigh()
+        if "velocity" in changes:
+            simulation.motion.set_velocity(entity, changes["velocity"])
+        if "angular_velocity" in changes:
+            simulation.motion.set_angular_velocity(entity, changes["angular_velocity"])
+
+    def _state(self) -> object:
+        # The table has the velocities, whoever wrote them.
+        return [value for name, value in self._values.items() if not name.endswith("velocity")]
+
+    def _get_kinematic(self) -> bool:
+        return bool(self._values["type"] == "kinematic")
+
+    def _get_total_mass(self) -> float:
+        rig = self._entity.rig
+        in_world = rig is not None and rig.definition is not None
+        parts = sum(rig.attached.values()) if rig and in_world else self._mass_of_parts()
+        return float(self._values["mass"] + parts or _LAST_RESORT_MASS)
+
+    def _get_velocity(self) -> Vec3:
+        return self._entity.velocity
+
+    def _get_angular_velocity(self) -> Vec3:
+        return self._entity.angular_velocity

@@ -1,11 +1,76 @@
 """The thruster: a force that turns with its node."""
 
-from typing import ClassVar
+from collections.abc import Mapping
+from typing import Any, ClassVar
 
-from jostle_physics import fields, values
-from jostle_physics.component import Component
-from jostle_physics.fields import Field
-from jostle_physics.vectors import UNIT_Y, ZERO
+import numpy as np
+
+from jostle_physics import fields, state, values
+from jostle_physics.component import Component, System
+from jostle_physics.fields import READ_ONLY, Field
+from jostle_physics.state import STRIDE
+from jostle_physics.vectors import UNIT_Y, ZERO, Vec3
+
+# A thruster's node and body, its key's number (0 for none), the most that its level may change in
+# a tick, and its force and torque at full throttle, in the body's frame and about its origin.
+_RECORD = np.dtype(
+    [
+        ("row", np.intp),
+        ("body", np.intp),
+        ("key", np.intp),
+        ("rate", float),
+        ("force", float, 3),
+        ("torque", float, 3),
+    ]
+)
+
+
+class Thrusters(System):
+    """Spools and fires all thrusters at once."""
+
+    def set_up(self) -> None:
+        self._records = np.zeros(4, _RECORD)
+        self._slots: dict[int, int] = {}  # by the node's row
+        self._keys: dict[str, int] = {}
+
+    def put(
+        self, row: int, body: int, key: str | None, spool: float, force: Vec3, torque: Vec3
+    ) -> None:
+        slot = self._slots.setdefault(row, len(self._slots))
+        if slot == len(self._records):
+            self._records = np.resize(self._records, 2 * slot)
+        number = 0 if key is None else self._keys.setdefault(key, len(self._keys) + 1)
+        rate = self.simulation.dt / spool if spool else 1.0
+        self._records[slot] = (row, body, number, rate, force, torque)
+
+    def drop(self, row: int) -> None:
+        slot = self._slots.pop(row, None)
+        if slot is not None and slot < len(self._slots):
+            self._records[slot] = self._records[len(self._slots)]
+            self._slots[int(self._records[slot]["row"])] = slot
+
+    def before_step(self, dt: float) -> None:
+        if not self._slots:
+            return
+        records, table = self._records[: len(self._slots)], self.simulation.table.rows
+        rows, rate = records["row"], records["rate"]
+        wanted, level = table[:, state.THROTTLE][rows], table[:, state.THRUST][rows]
+        held = [False, *map(self.simulation.held, self._keys)]
+        if any(held):
+            wanted[np.array(held, bool)[records["key"]]] = 1.0
+        if not (wanted.any() or level.any()):
+            return
+        # The margin keeps rounding from adding a tick to the spool time.
+        near = abs(wanted - level) <= rate * (1 + 1e-9)
+        level = np.where(near, wanted, level + np.copysign(rate, wanted - level))
+        table[:, state.THRUST][rows] = level
+        firing = (level * table[:, state.INVERSE_MASS][records["body"]]).nonzero()[0]
+        if len(firing) < len(records):
+            records, level = records[firing], level[firing]
+        if len(firing):
+            share = level[:, None]
+            push = self.simulation.world.push_locally
+            push(records["body"], records["force"] * share, records["torque"] * share)
 
 
 class Thruster(Component):
@@ -30,3 +95,51 @@ class Thruster(Component):
         "string", values.string, None, "A key or action: full throttle while held.", optional=True
     )
     spool = fields.number(0.15, "Seconds from nothing to full thrust.", values.zero_or_positive)
+    thrust = fields.number(0, "What it fires at now, from 0 to 1.", **READ_ONLY)
+
+    def _cell(self, column: int) -> int:
+        return self._entity.row * STRIDE + column
+
+    def _start(self) -> None:
+        cells = self._simulation.table.cells
+        cells[self._cell(state.HAS_THRUSTER)] = 1.0
+        cells[self._cell(state.THROTTLE)] = self._values["throttle"]
+
+    def _stop(self) -> None:
+        self._simulation.table.set_vector(self._entity.row, state.HAS_THRUSTER, ZERO)
+
+    def _changed(self, changes: Mapping[str, Any], before: Mapping[str, Any]) -> None:
+        if "throttle" in changes:
+            self._simulation.table.cells[self._cell(state.THROTTLE)] = changes["throttle"]
+        if changes.keys() != {"throttle"}:
+            self._refresh()
+
+    def _refresh(self) -> None:
+        entity, given = self._entity, self._values
+        if not entity.active:
+            self._release()
+            return
+        # Without a body it still spools, and its own row's inverse mass of 0 keeps it from firing.
+        body, force, torque = entity.row, ZERO, ZERO
+        if entity.rig is not None:
+            frame = entity.rig.pose_of(entity)
+            body = entity.rig.row
+            force = frame.direction(given["direction"].normalized()) * given["force"]
+            torque = frame.direction(given["torque"]) * frame.handedness
+            torque += frame.point(given["offset"]).cross(force)
+        thrusters = self._simulation.system(Thrusters)
+        thrusters.put(entity.row, body, given["key"], given["spool"], force, torque)
+
+    def _release(self) -> None:
+        self._simulation.system(Thrusters).drop(self._entity.row)
+        self._simulation.table.cells[self._cell(state.THRUST)] = 0.0
+
+    def _state(self) -> object:
+        # The table has the throttle, whoever wrote it.
+        return [value for name, value in self._values.items() if name != "throttle"]
+
+    def _get_throttle(self) -> float:
+        return float(self._simulation.table.cells[self._cell(state.THROTTLE)])
+
+    def _get_thrust(self) -> float:
+        return float(self._simulation.table.cells[self._cell(state.THRUST)])

@@ -1,0 +1,68 @@
+"""Gravity scale and damping, as forces on just the bodies that have them."""
+
+import numpy as np
+
+from jostle_physics.backends.chipmunk.access import NARROW, SPIN, VX, VY, Access
+from jostle_physics.backends.chipmunk.records import Solid
+from jostle_physics.world import Floats, Rows
+
+
+def _force_for(acceleration: Floats, mass: Floats) -> Floats:
+    """The force that the engine's own arithmetic turns into exactly this acceleration, if any does.
+
+    Without the care, a weightless body would creep by a rounding error.
+    """
+    force = acceleration * mass
+    for towards in (np.inf, -np.inf):
+        nudged = np.nextafter(acceleration * mass, towards)
+        better = (force * (1 / mass) != acceleration) & (nudged * (1 / mass) == acceleration)
+        force = np.where(better, nudged, force)
+    return force
+
+
+class Drag:
+    def __init__(self, access: Access) -> None:
+        self._access = access
+        # By row: the mass twice, the moment, the gravity scale, and the damping of x, y and spin.
+        self._bodies: dict[int, tuple[float, ...]] = {}
+        self._made_for: tuple[float, float, float] | None = None  # gravity and dt
+        self._rows: Rows = np.zeros(0, np.intp)
+        self._weight: Floats = np.zeros((0, 3))
+        self._friction: Floats | None = None
+
+    def update(self, solid: Solid, mass: float, moment: float) -> None:
+        """Note a dynamic body's definition and inertia."""
+        _, scale, linear, angular, _, _ = solid.definition
+        if scale == 1 and not linear and not angular:
+            self.remove(solid.row)
+        else:
+            self._bodies[solid.row] = (mass, mass, moment, scale, linear, linear, angular)
+            self._made_for = None
+
+    def remove(self, row: int) -> None:
+        if self._bodies.pop(row, None) is not None:
+            self._made_for = None
+
+    def _prepare(self, gravity: tuple[float, float], dt: float) -> None:
+        self._made_for = (*gravity, dt)
+        self._rows = np.fromiter(self._bodies, np.intp)
+        bodies = np.array(list(self._bodies.values()))
+        inertia, scale, damping = bodies[:, :3], bodies[:, 3:4], bodies[:, 4:]
+        self._weight = _force_for((scale - 1) * (*gravity, 0.0), inertia)
+        self._friction = inertia * np.expm1(-damping * dt) / dt if damping.any() else None
+
+    def apply(self, gravity: tuple[float, float], dt: float) -> None:
+        """Before a substep."""
+        if not self._bodies:
+            return
+        if self._made_for != (*gravity, dt):
+            self._prepare(gravity, dt)
+        drag = self._weight
+        if self._friction is not None:
+            drag = drag + self._friction * self._access.load(self._rows, NARROW)[:, (VX, VY, SPIN)]
+        self._access.add_drag(self._rows, drag)
+
+    def finish(self) -> None:
+        """After a substep."""
+        if self._bodies:
+            self._access.end_drag(self._rows)

@@ -1,0 +1,209 @@
+"""The traffic of each step between the state table and the engine's moving bodies."""
+
+import math
+from collections.abc import Mapping
+
+import numpy as np
+import pymunk
+
+from jostle_physics import state
+from jostle_physics.backends.chipmunk import access
+from jostle_physics.backends.chipmunk.access import FX, FY, NARROW, SPIN, TORQUE, VX, VY, WIDE
+from jostle_physics.backends.chipmunk.drag import Drag
+from jostle_physics.backends.chipmunk.records import Solid
+from jostle_physics.state import STRIDE, StateTable
+from jostle_physics.values import LARGEST
+from jostle_physics.world import Floats, Rows
+
+_ABSENT, _KINEMATIC, _DYNAMIC = 0, 1, 2
+_KINDS = {"static": _ABSENT, "kinematic": _KINEMATIC, "dynamic": _DYNAMIC}
+
+
+def _span(rows: Rows) -> slice | Rows:
+    """Ascending rows as a slice if they have no gaps: that is several times quicker to index by."""
+    first, last = int(rows[0]), int(rows[-1])
+    return slice(first, last + 1) if last - first + 1 == len(rows) else rows
+
+
+def _pairs(table: Floats, column: int) -> np.ndarray[tuple[int], np.dtype[np.complex128]]:
+    """Two neighbouring columns as one of x + iy, which numpy moves in a single pass."""
+    return table[:, column : column + 2].view(np.complex128)[:, 0]
+
+
+class Exchange:
+    def __init__(self, table: StateTable, solids: Mapping[int, Solid]) -> None:
+        capacity = len(table.rows)
+        self._table = table
+        self._solids = solids
+        self._row_of: dict[pymunk.Body, int] = {}
+        self.access = access.best_access()(solids, capacity)
+        self.drag = Drag(self.access)
+        self._kinds = np.zeros(capacity, np.int8)
+        self._moving: Rows | None = None
+        # Each body's centre of mass in its own frame, as x + iy.
+        self.centers = np.zeros(capacity, np.complex128)
+        # How many joints and solid touches each body has.
+        self.ties = np.zeros(capacity, np.int32)
+        self._columns = table.rows.T
+        self._position, self._velocity = _pairs(table.rows, state.X), _pairs(table.rows, state.VX)
+        self._force, self._free = _pairs(table.rows, state.FX), _pairs(table.rows, state.FREE_X)
+        self._lasting: tuple[Rows, Floats] | None = None  # this tick's forces, for later substeps
+
+    def add(self, solid: Solid) -> None:
+        """Take on a body, or note its new definition."""
+        kind = self._kinds[solid.row] = _KINDS[solid.definition.type]
+        if kind:
+            self.access.add(solid)
+            self._row_of[solid.body] = solid.row
+            self._moving = None
+            self._table.cells[solid.row * STRIDE + state.PUSHED] = 1.0  # to take its velocity
+
+    def remove(self, solid: Solid) -> None:
+        self.drag.remove(solid.row)
+        if self._row_of.pop(solid.body, None) is not None:
+            self._kinds[solid.row] = _ABSENT
+            self._moving = None
+
+    @property
+    def moving(self) -> Rows:
+        """The rows of dynamic and kinematic bodies."""
+        if self._moving is None:
+            self._moving = self._kinds[: self._table.top].nonzero()[0]
+        return self._moving
+
+    @property
+    def dynamic(self) -> Rows:
+        return np.flatnonzero(self._kinds[: self._table.top] == _DYNAMIC)
+
+    def push_locally(self, rows: Rows, forces: Floats, torques: Floats) -> None:
+        local = _pairs(forces, 0)
+        turn = np.exp(1j * self.access.load(rows, NARROW)[:, access.ANGLE])
+        about_center = torques[:, 2] - (self.centers[rows].conj() * local).imag
+        np.add.at(self._force, rows, local * turn)
+        np.add.at(self._columns[state.TZ], rows, about_center)
+        self._columns[state.PUSHED][rows] = 1.0
+
+    def take_pushes(self, dt: float, substeps: int) -> None:
+        """Hand the engine what was written to the table, for a first substep of `dt`."""
+        self._lasting = None
+        columns = self._columns
+        pushed = (columns[state.PUSHED, : self._table.top] != 0).nonzero()[0]
+        if not len(pushed):
+            return
+        kinds = self._kinds[pushed]
+        if kinds.min() == _DYNAMIC:
+            self._push(pushed, None, dt, substeps)
+        else:
+            if kinds.any():
+                self._push(pushed[kinds != _ABSENT], kinds[kinds != _ABSENT], dt, substeps)
+            for row in pushed[kinds == _ABSENT].tolist():
+                if row in self._solids:  # a static body has no velocity, whatever was written
+                    self._table.rows[row, state.VX : state.VZ + 1] = 0.0
+                    self._table.rows[row, state.WX : state.WZ + 1] = 0.0
+        # What has no meaning in the plane is dropped along with the forces.
+        at = _span(pushed)
+        for column in (state.VZ, state.FY, state.WX, state.TX):
+            _pairs(self._table.rows, column)[at] = 0.0
+        columns[state.TZ][at] = 0.0
+        columns[state.PUSHED][at] = 0.0
+
+    def _push(self, rows: Rows, kinds: np.ndarray | None, dt: float, substeps: int) -> None:
+        columns, at = self._columns, _span(rows)
+        for row in rows[columns[state.ASLEEP][at] != 0].tolist():
+            self._solids[row].body.activate()
+        free = self._free[at]
+        wanted = np.empty((len(rows), 6))  # x and y velocity, x and y force, spin, torque
+        _pairs(wanted, 0)[:], _pairs(wanted, 2)[:] = self._velocity[at], self._force[at]
+        wanted[:, 4], wanted[:, 5] = columns[state.WZ][at], columns[state.TZ][at]
+        if not (wanted.min() >= -LARGEST and wanted.max() <= LARGEST):
+            wanted = np.nan_to_num(wanted).clip(-LARGEST, LARGEST)
+        turn = columns[state.TURN_Z][at]
+        for column, mask in enumerate((free.real, free.imag, free.real, free.imag, turn, turn)):
+            wanted[:, column] *= mask
+        if kinds is not None:
+            wanted[np.ix_(kinds == _KINEMATIC, (2, 3, 5))] = 0.0
+        blocks = self.access.load(rows, NARROW)
+        tied = self.ties[at].nonzero()[0]
+        before = blocks[tied]
+        _pairs(blocks, VX)[:], blocks[:, SPIN] = _pairs(wanted, 0), wanted[:, 4]
+        self._add_forces(blocks, wanted)
+        if len(tied):
+            self._hold_back(rows, blocks, tied, before, dt)
+        self.access.store(rows, blocks)
+        if substeps > 1:
+            self._lasting = (rows, wanted)
+
+    @staticmethod
+    def _add_forces(blocks: Floats, wanted: Floats) -> None:
+        _pairs(blocks, FX)[:] += _pairs(wanted, 2)
+        blocks[:, TORQUE] += wanted[:, 5]
+
+    def repeat_forces(self) -> None:
+        """The engine clears forces in each substep, but they last a tick."""
+        if self._lasting is not None:
+            rows, wanted = self._lasting
+            blocks = self.access.load(rows, NARROW)
+            self._add_forces(blocks, wanted)
+            self.access.store(rows, blocks)
+
+    def _hold_back(self, rows: Rows, blocks: Floats, tied: Rows, before: Floats, dt: float) -> None:
+        """Turn into a force whatever part of a new velocity a joint or a contact may refuse.
+
+        The engine moves bodies before it solves, so a velocity that a script sets on every tick
+        would otherwise sink into walls and stretch joints. A force goes through the solver first.
+        """
+        changes = (blocks[tied] - before)[:, (VX, VY, SPIN)]
+        changed = np.flatnonzero(changes.any(axis=1))
+        for place, (x, y, spin) in zip(
+            tied[changed].tolist(), changes[changed].tolist(), strict=True
+        ):
+            solid, block = self._solids[int(rows[place])], blocks[place]
+            if solid.definition.type != "dynamic":
+                continue
+            if not solid.links:
+                x, y, spin = (*self._blocked(solid, x, y), 0.0)
+            for velocity, force, change, inertia in (
+                (VX, FX, x, solid.body.mass),
+                (VY, FY, y, solid.body.mass),
+                (SPIN, TORQUE, spin, solid.body.moment),
+            ):
+                if change and inertia < math.inf:
+                    block[velocity] -= change
+                    block[force] += change * inertia / dt
+
+    def _blocked(self, solid: Solid, x: float, y: float) -> tuple[float, float]:
+        """The part of a change of velocity that heads into what the body is touching."""
+        walls: list[tuple[pymunk.Vec2d, pymunk.Body]] = []
+
+        def note(arbiter: pymunk.Arbiter) -> None:
+            normal = arbiter.normal
+            if x * normal.x + y * normal.y > 0 and not arbiter.restitution:
+                walls.append((normal, arbiter.bodies[1]))
+
+        solid.body.each_arbiter(note)
+        change, held = pymunk.Vec2d(x, y), pymunk.Vec2d(0.0, 0.0)
+        for normal, other in walls:
+            velocity = self._table.vector(solid.row, state.VX)
+            if other in self._row_of:
+                velocity -= self._table.vector(self._row_of[other], state.VX)
+            closing = normal.dot(velocity[:2]) - normal.dot(held)
+            held += normal * max(0.0, min(closing, normal.dot(change - held)))
+        return held
+
+    def read_back(self) -> None:
+        """Write the engine's results to the table."""
+        rows, columns = self.moving, self._columns
+        asleep = self.access.asleep(rows)
+        dozing = None
+        if asleep.any():
+            # One that has just fallen asleep is read a last time.
+            stale = ~asleep | (columns[state.ASLEEP][_span(rows)] == 0)
+            rows, dozing = rows[stale], asleep[stale]
+            if not len(rows):
+                return
+        at, blocks = _span(rows), self.access.load(rows, WIDE)
+        if dozing is not None and dozing.any():
+            blocks[np.ix_(dozing, (VX, VY, SPIN))] = 0.0
+        self._position[at], self._velocity[at] = _pairs(blocks, access.X), _pairs(blocks, VX)
+        columns[state.ROLL][at], columns[state.WZ][at] = blocks[:, access.ANGLE], blocks[:, SPIN]
+        columns[state.ASLEEP][at] = 0.0 if dozing is None else dozing

@@ -1,0 +1,386 @@
+"""The `World` contract, on a pymunk space."""
+
+import math
+from itertools import count
+from typing import Final
+
+import numpy as np
+import pymunk
+
+from jostle_physics import state
+from jostle_physics.backends.chipmunk import access
+from jostle_physics.backends.chipmunk.casts import Casts
+from jostle_physics.backends.chipmunk.exchange import Exchange
+from jostle_physics.backends.chipmunk.glides import Glides
+from jostle_physics.backends.chipmunk.joints import ERROR_BIAS, LINKS, Link, discard, position_lock
+from jostle_physics.backends.chipmunk.records import Fixture, Solid
+from jostle_physics.backends.chipmunk.shapes import make_shapes, mass_properties
+from jostle_physics.backends.chipmunk.touches import Touches
+from jostle_physics.settings import WorldSettings
+from jostle_physics.state import STRIDE, StateTable
+from jostle_physics.vectors import ZERO, Vec3
+from jostle_physics.world import (
+    BodyDef,
+    ColliderDef,
+    ColliderId,
+    Floats,
+    JointDef,
+    JointId,
+    JointReading,
+    Motor,
+    QueryFilter,
+    RayHit,
+    Rows,
+    StepEvents,
+    Touch,
+    World,
+)
+
+_TYPES: Final = {
+    "dynamic": pymunk.Body.DYNAMIC,
+    "kinematic": pymunk.Body.KINEMATIC,
+    "static": pymunk.Body.STATIC,
+}
+_SLOP: Final = 0.005  # metres of overlap that keep a resting contact from flickering
+_SLEEP_AFTER: Final = 0.5  # seconds at rest
+# At rest is slower than gravity makes a body in this many seconds, or than this many m/s.
+_REST_FALL_TIME: Final = 0.002
+_REST_SPEED: Final = 0.001
+
+
+class ChipmunkWorld(World):
+    def __init__(self, settings: WorldSettings, table: StateTable) -> None:
+        self._table = table
+        self._units_per_metre = settings.units_per_metre
+        self._allow_sleep = settings.allow_sleep
+        self._space = space = pymunk.Space()
+        space.collision_slop = _SLOP * self._units_per_metre
+        space.collision_bias = ERROR_BIAS
+        if settings.iterations is not None:
+            space.iterations = settings.iterations
+        if settings.allow_sleep:
+            space.sleep_time_threshold = max(_SLEEP_AFTER, 2 / settings.tick_rate)
+        self._solids: dict[int, Solid] = {}
+        self._fixtures: dict[ColliderId, Fixture] = {}
+        self._by_shape: dict[pymunk.Shape, Fixture] = {}
+        self._links: dict[JointId, Link] = {}
+        self._breakable: dict[JointId, Link] = {}
+        self._numbers = count(1)
+        self._exchange = Exchange(table, self._solids)
+        self._touches = Touches(space, self._by_shape, self._exchange.ties.data)
+        self._casts = Casts(space, self._by_shape)
+        self._glides = Glides(self._units_per_metre)
+        self.set_gravity(settings.gravity)
+
+    @property
+    def native(self) -> pymunk.Space:
+        return self._space
+
+    def set_gravity(self, gravity: Vec3) -> None:
+        self._gravity = self._space.gravity = gravity[:2]
+        self._space.idle_speed_threshold = max(
+            math.hypot(*self._gravity) * _REST_FALL_TIME, _REST_SPEED * self._units_per_metre
+        )
+        rows = self._exchange.moving
+        for row in rows[self._table.rows[rows, state.ASLEEP] != 0].tolist():
+            self.wake(row)
+
+    def step(self, dt: float, substeps: int) -> StepEvents:
+        exchange, touches, slice_dt = self._exchange, self._touches, dt / substeps
+        broken: list[tuple[JointId, float]] = []
+        exchange.take_pushes(slice_dt, substeps)
+        if touches.has_survey:
+            self._casts.refile()
+            anything_asleep = bool(exchange.access.asleep(exchange.moving).any())
+            for body in list(touches.survey(anything_asleep)):
+                body.activate()
+        self._casts.misfiled.clear()  # the step files every moving body
+        self._glides.start(dt)
+        for substep in range(substeps):
+            if substep:
+                exchange.repeat_forces()
+            exchange.drag.apply(self._gravity, slice_dt)
+            self._space.step(slice_dt)
+            exchange.drag.finish()
+            touches.read_impulses()
+            self._break_joints(broken)
+        self._glides.finish()
+        if len(exchange.moving):
+            exchange.read_back()
+        return StepEvents(*touches.report(), broken)
+
+    def _break_joints(self, broken: list[tuple[JointId, float]]) -> None:
+        for joint, link in self._breakable.items():
+            force = link.force()
+            if force > link.definition.break_force:
+                link.broken = True
+                link.dismantle()
+                broken.append((joint, force))
+
+    # Bodies.
+
+    def add_body(self, body: int, definition: BodyDef, position: Vec3, rotation: Vec3) -> None:
+        native = pymunk.Body(1.0, 1.0, _TYPES[definition.type])
+        native.position = position[:2]
+        if rotation.z:
+            native.angle = rotation.z
+        self._space.add(native)
+        solid = self._solids[body] = Solid(body, definition, native)
+        self._exchange.add(solid)
+
+    def change_body(self, body: int, definition: BodyDef) -> None:
+        solid = self._solids[body]
+        self.wake(body)
+        retyped = definition.type != solid.definition.type
+        if retyped or definition.lock_rotation != solid.definition.lock_rotation:
+            for link in solid.links:
+                link.dismantle()  # `set_mass` builds them again, for what the body can now do
+        self._unlock(solid)
+        self._exchange.remove(solid)
+        solid.definition = definition
+        if retyped:
+            self._retype(solid)
+        self._exchange.add(solid)
+
+    def _retype(self, solid: Solid) -> None:
+        native = solid.body
+        goal = self._glides.cancel(native) or (*native.position, native.angle)
+        shapes = self._lift(solid)
+        self._space.remove(native)
+        # Every type starts from rest, about its origin; the table has the velocity that it keeps.
+        native.body_type = _TYPES[solid.definition.type]
+        native.center_of_gravity = native.velocity = native.force = (0.0, 0.0)
+        native.angular_velocity = native.torque = 0.0
+        native.angle, native.position = goal[2], goal[:2]
+        self._space.add(native, *shapes)
+
+    def _lift(self, solid: Solid) -> list[pymunk.Shape]:
+        """Take a body's shapes out of the space, so that the engine forgets what they touched."""
+        shapes = []
+        for fixture in solid.colliders:
+            self._wake_neighbours(fixture)
+            self._touches.survey_later(fixture)
+            shapes += fixture.live_shapes
+        self._space.remove(*shapes)
+        return shapes
+
+    def _wake_neighbours(self, fixture: Fixture) -> None:
+        for pair in fixture.pairs:
+            if pair.solid:
+                self.wake((pair.second if pair.first is fixture else pair.first).solid.row)
+
+    def remove_body(self, body: int) -> None:
+        solid = self._solids.pop(body)
+        self._unlock(solid)
+        self._glides.cancel(solid.body)
+        self._casts.misfiled.pop(solid.body, None)
+        self._exchange.remove(solid)
+        self._space.remove(solid.body)
+
+    def native_body(self, body: int) -> pymunk.Body:
+        return self._solids[body].body
+
+    def set_mass(self, body: int, own: float, center: Vec3 | None) -> None:
+        solid = self._solids[body]
+        native, definition = solid.body, solid.definition
+        if definition.type == "dynamic":
+            mass, local, moment = mass_properties(
+                solid.colliders, own, center and center[:2], self._units_per_metre
+            )
+            self._exchange.drag.update(solid, mass, moment)
+            native.mass = mass
+            native.moment = math.inf if "z" in definition.lock_rotation else moment
+            if local != native.center_of_gravity:
+                self._unlock(solid)
+                origin = native.position
+                native.center_of_gravity = local
+                native.position = origin
+            self._exchange.centers[body] = complex(*local)
+            self._table.cells[body * STRIDE + state.ASLEEP] = 0.0
+            self._lock(solid)
+        for link in solid.links:
+            link.build()
+
+    def _lock(self, solid: Solid) -> None:
+        axes = solid.definition.lock_position
+        if axes.rstrip("z") and solid.lock is None and solid.definition.type == "dynamic":
+            solid.lock = position_lock(solid.body, axes)
+            self._space.add(solid.lock)
+
+    def _unlock(self, solid: Solid) -> None:
+        if solid.lock is not None:
+            discard(self._space, solid.lock)
+            solid.lock = None
+
+    def place(self, body: int, position: Vec3, rotation: Vec3) -> None:
+        solid = self._solids[body]
+        native = solid.body
+        self._glides.cancel(native)
+        if native.position == position[:2] and native.angle == rotation.z:
+            return
+        native.angle, native.position = rotation.z, position[:2]
+        if solid.definition.type != "static":
+            self._casts.misfiled[native] = None
+            self._table.cells[body * STRIDE + state.ASLEEP] = 0.0
+            for fixture in solid.colliders:
+                self._wake_neighbours(fixture)
+            self._unlock(solid)
+            self._lock(solid)
+        elif any(fixture.pairs for fixture in solid.colliders):
+            self._space.add(*self._lift(solid))
+        else:
+            self._space.reindex_shapes_for_body(native)
+            for fixture in solid.colliders:
+                self._touches.survey_later(fixture)
+        for link in solid.links:
+            self._wake_ends(link)
+
+    def glide(self, body: int, position: Vec3, rotation: Vec3) -> None:
+        self._glides.set(self._solids[body].body, (position.x, position.y, rotation.z))
+
+    def poses(self, bodies: Rows) -> tuple[Floats, Floats]:
+        blocks = self._exchange.access.load(bodies, access.WIDE)
+        poses = np.zeros((len(bodies), 6))
+        poses[:, :2], poses[:, 5] = blocks[:, access.X :], blocks[:, access.ANGLE]
+        return poses[:, :3], poses[:, 3:]
+
+    def center_of_mass(self, body: int) -> Vec3:
+        native = self._solids[body].body
+        return Vec3(*native.local_to_world(native.center_of_gravity), 0.0)
+
+    def bodies_near(self, point: Vec3, radius: float) -> list[tuple[int, Vec3]]:
+        rows = self._exchange.dynamic
+        positions, rotations = self.poses(rows)
+        offsets = self._exchange.centers[rows] * np.exp(1j * rotations[:, 2])
+        offsets += (positions[:, 0] - point.x) + 1j * (positions[:, 1] - point.y)
+        near = abs(offsets) <= radius
+        found = zip(rows[near].tolist(), offsets[near].tolist(), strict=True)
+        return [(row, Vec3(offset.real, offset.imag, 0.0)) for row, offset in found]
+
+    def spin_from(self, body: int, angular_impulse: Vec3) -> Vec3:
+        return Vec3(0.0, 0.0, angular_impulse.z / self._solids[body].body.moment)
+
+    def push_locally(self, bodies: Rows, forces: Floats, torques: Floats) -> None:
+        self._exchange.push_locally(bodies, forces, torques)
+
+    def wake(self, body: int) -> None:
+        self._solids[body].body.activate()
+        self._table.cells[body * STRIDE + state.ASLEEP] = 0.0
+
+    def sleep(self, body: int) -> None:
+        group = {self._solids[body]: None}
+        walk = list(group)
+        for solid in walk:
+            ends = [end for link in solid.links if not link.broken for end in link.solids]
+            fresh = [end for end in ends if end not in group and end.definition.type != "static"]
+            group.update(dict.fromkeys(fresh))
+            walk += fresh
+        # The engine aborts, or corrupts its graph of contacts, if these are not seen to first.
+        if not self._allow_sleep or any(solid.definition.type != "dynamic" for solid in group):
+            return
+        for solid in group:
+            shapes = [shape for fixture in solid.colliders for shape in fixture.live_shapes]
+            solid.body.activate()
+            self._space.remove(*shapes)
+            self._space.add(*shapes)
+            solid.body.velocity, solid.body.angular_velocity = (0.0, 0.0), 0.0
+            for fixture in solid.colliders:
+                self._touches.survey_later(fixture)
+        for solid in group:
+            if solid is walk[0]:
+                solid.body.sleep()
+            else:
+                solid.body.sleep_with_group(walk[0].body)
+            for column in (state.VX, state.FX, state.WX, state.TX):
+                self._table.set_vector(solid.row, column, ZERO)
+            self._table.cells[solid.row * STRIDE + state.PUSHED] = 0.0
+            self._table.cells[solid.row * STRIDE + state.ASLEEP] = 1.0
+
+    # Colliders.
+
+    def add_collider(self, body: int, definition: ColliderDef) -> ColliderId:
+        solid, collider = self._solids[body], ColliderId(next(self._numbers))
+        fixture = Fixture(collider, solid, definition, make_shapes(solid, definition))
+        self._fixtures[collider] = fixture
+        solid.colliders[fixture] = None
+        for shape in fixture.live_shapes:
+            self._by_shape[shape] = fixture
+            self._space.add(shape)
+        if solid.definition.type == "static":
+            self._touches.survey_later(fixture)
+        return collider
+
+    def remove_collider(self, collider: ColliderId) -> None:
+        fixture = self._fixtures.pop(collider)
+        del fixture.solid.colliders[fixture]
+        self._wake_neighbours(fixture)
+        self._touches.forget(fixture)
+        for shape in fixture.live_shapes:
+            del self._by_shape[shape]
+            self._space.remove(shape)
+        for shape in fixture.shapes:
+            shape.body = None
+
+    def touch(self, first: ColliderId, second: ColliderId) -> Touch | None:
+        return self._touches.current((first, second))
+
+    # Joints.
+
+    def add_joint(self, definition: JointDef, motor: Motor) -> JointId:
+        target, body = (
+            None if row is None else self._solids[row]
+            for row in (definition.target, definition.body)
+        )
+        link = LINKS[definition.kind](
+            definition, motor, (target, body), self._space, self._table, self._units_per_metre
+        )
+        joint = JointId(next(self._numbers))
+        self._links[joint] = link
+        if definition.break_force:
+            self._breakable[joint] = link
+        for solid in link.solids:
+            solid.links[link] = None
+            self._exchange.ties[solid.row] += 1
+        link.build()
+        self._wake_ends(link)
+        return joint
+
+    def _wake_ends(self, link: Link) -> None:
+        for solid in link.solids:
+            self.wake(solid.row)
+
+    def set_motor(self, joint: JointId, motor: Motor) -> None:
+        self._links[joint].set_motor(motor)
+        self._wake_ends(self._links[joint])
+
+    def read_joint(self, joint: JointId) -> JointReading:
+        return self._links[joint].read()
+
+    def remove_joint(self, joint: JointId) -> None:
+        link = self._links.pop(joint)
+        self._breakable.pop(joint, None)
+        link.dismantle()
+        self._wake_ends(link)
+        for solid in link.solids:
+            del solid.links[link]
+            self._exchange.ties[solid.row] -= 1
+
+    # Queries.
+
+    def raycast(
+        self, origin: Vec3, direction: Vec3, reach: float, only: QueryFilter
+    ) -> RayHit | None:
+        hits = self._casts.ray(origin, direction, reach, only, True)
+        if len(hits) == 1:
+            return hits[0]
+        return min(hits, key=lambda hit: (hit.distance, hit.collider), default=None)
+
+    def raycast_all(
+        self, origin: Vec3, direction: Vec3, reach: float, only: QueryFilter
+    ) -> list[RayHit]:
+        return self._casts.ray(origin, direction, reach, only, False)
+
+    def overlap_sphere(
+        self, center: Vec3, radius: float, only: QueryFilter
+    ) -> list[tuple[ColliderId, float]]:
+        return self._casts.sphere(center, radius, only)

@@ -1,0 +1,116 @@
+"""Questions about what is where, asked of nodes."""
+
+from collections.abc import Callable, Collection, Iterable
+from typing import Final, NamedTuple
+
+from jostle_physics.contacts import Owner
+from jostle_physics.entity import Entity
+from jostle_physics.layers import Layers
+from jostle_physics.vectors import Vec3
+from jostle_physics.world import ALL_LAYERS, ColliderId, QueryFilter, RayHit, World
+
+
+class Filter(NamedTuple):
+    """What a query may find."""
+
+    caller: Entity | None = None  # its own body is skipped, parts included
+    tag: str | None = None  # on the body or on the part
+    layers: Iterable[str] | None = None
+    ignore: Collection[Entity] = ()  # bodies, each with its parts, or single parts
+    triggers: bool | None = None  # by default casts skip them and overlaps include them
+
+
+ANYTHING: Final = Filter()
+
+
+class Hit(NamedTuple):
+    entity: Entity  # a body or a lone collider
+    part: Entity  # the node whose collider was hit
+    point: Vec3
+    normal: Vec3
+    distance: float
+
+
+class Nearby(NamedTuple):
+    entity: Entity
+    offset: Vec3  # from the point to the body's centre of mass
+    distance: float
+
+
+class Queries:
+    def __init__(
+        self,
+        world: World,
+        layers: Layers,
+        owners: dict[ColliderId, Owner],
+        by_row: dict[int, Entity],
+        sync: Callable[[], None],
+    ) -> None:
+        self._world = world
+        self._layers = layers
+        self._owners = owners
+        self._by_row = by_row
+        self._sync = sync
+
+    def _prepare(self, only: Filter, triggers_by_default: bool) -> QueryFilter:
+        self._sync()
+        caller, tag, layers, ignore, triggers = only
+        return QueryFilter(
+            ALL_LAYERS if layers is None else self._layers.mask(layers),
+            triggers_by_default if triggers is None else triggers,
+            None if caller is None or caller.rig is None else caller.rig.row,
+            self._acceptor(tag, ignore) if ignore or tag is not None else None,
+        )
+
+    def _acceptor(
+        self, tag: str | None, ignore: Collection[Entity]
+    ) -> Callable[[ColliderId], bool]:
+        def accept(collider: ColliderId) -> bool:
+            body, part, _ = self._owners[collider]
+            tagged = tag is None or tag in body.tags or tag in part.tags
+            return tagged and body not in ignore and part not in ignore
+
+        return accept
+
+    def _hit(self, found: RayHit) -> Hit:
+        collider, point, normal, distance = found
+        body, part, _ = self._owners[collider]
+        return Hit(body, part, point, normal, distance)
+
+    def raycast(
+        self, origin: Vec3, direction: Vec3, reach: float, only: Filter = ANYTHING
+    ) -> Hit | None:
+        """The first hit. `direction` need not be a unit vector."""
+        found = self._world.raycast(origin, direction, reach, self._prepare(only, False))
+        return None if found is None else self._hit(found)
+
+    def raycast_all(
+        self, origin: Vec3, direction: Vec3, reach: float, only: Filter = ANYTHING
+    ) -> list[Hit]:
+        """The first hit on each body, nearest first."""
+        found = self._world.raycast_all(origin, direction, reach, self._prepare(only, False))
+        firsts: dict[Entity, Hit] = {}
+        for hit in sorted(map(self._hit, found), key=lambda hit: (hit.distance, hit.part.id)):
+            firsts.setdefault(hit.entity, hit)
+        return list(firsts.values())
+
+    def overlap_sphere(self, center: Vec3, radius: float, only: Filter = ANYTHING) -> list[Entity]:
+        """The bodies and lone colliders that a sphere touches, nearest surface first."""
+        ranked = []
+        for collider, gap in self._world.overlap_sphere(center, radius, self._prepare(only, True)):
+            body = self._owners[collider].body
+            tie_break = 0.0 if gap else center.distance(body.world_position)
+            ranked.append((gap, tie_break, body.id, body.row))
+        return list(dict.fromkeys(self._by_row[rank[-1]] for rank in sorted(ranked)))
+
+    def bodies_near(
+        self, point: Vec3, radius: float, layers: Iterable[str] | None = None
+    ) -> list[Nearby]:
+        """The dynamic bodies whose centre of mass is within `radius`, nearest first."""
+        mask = self._prepare(Filter(layers=layers), False).layers
+        found = [
+            Nearby(self._by_row[row], offset, offset.length())
+            for row, offset in self._world.bodies_near(point, radius)
+            if self._layers.bits[self._by_row[row].layer] & mask
+        ]
+        return sorted(found, key=lambda near: (near.distance, near.entity.id))

@@ -1,0 +1,342 @@
+"""The front of the package: entities, their components, and the world that moves them."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any, NamedTuple, TypeVar, cast
+
+from jostle_physics import state
+from jostle_physics.backends import create_world
+from jostle_physics.component import Component, System
+from jostle_physics.components import COMPONENTS
+from jostle_physics.contacts import Contact, Contacts
+from jostle_physics.entity import Entity
+from jostle_physics.errors import BadValueError, FieldError
+from jostle_physics.layers import Layers
+from jostle_physics.motion import Motion
+from jostle_physics.queries import Queries
+from jostle_physics.rigs import Rigs
+from jostle_physics.settings import WorldSettings
+from jostle_physics.state import STRIDE, StateTable
+from jostle_physics.vectors import ONE, UNIT_Y, ZERO, Vec3
+
+S = TypeVar("S", bound=System)
+
+
+class Notice(NamedTuple):
+    """An event for a node's scripts, such as `joint_broken`."""
+
+    entity: Entity
+    name: str
+    data: dict[str, Any]
+
+
+class StepReport(NamedTuple):
+    contacts: list[Contact]
+    notices: list[Notice]
+
+
+class Simulation:
+    """Takes checked values (see `values` and each component's `parse`); angles are in radians.
+
+    `resolve(value, asking)` finds the entity that a field names, or raises `BadValueError`.
+    `held(key)` says whether a key or action is down. Forces and velocities are in `motion`, and
+    rays and overlaps in `queries`.
+    """
+
+    def __init__(
+        self,
+        settings: WorldSettings,
+        table: StateTable,
+        *,
+        resolve: Callable[[Any, Entity], Entity],
+        held: Callable[[str], bool],
+    ) -> None:
+        self.settings, self.table = settings, table
+        self.resolve, self.held = resolve, held
+        self.units_per_metre = settings.units_per_metre
+        self.dt = 1.0 / settings.tick_rate
+        self.by_row: dict[int, Entity] = {}  # every entity, in order of id
+        self._notices: list[Notice] = []
+        self.world = create_world(settings, table)
+        self.layers = Layers(settings)
+        self.rigs = Rigs(self.world, table)
+        self.contacts = Contacts(self.world)
+        self.motion = Motion(self.world, table, self.sync)
+        self.queries = Queries(
+            self.world, self.layers, self.contacts.owners, self.by_row, self.sync
+        )
+        self._gravity = settings.gravity
+        self._substeps = settings.substeps
+        self._moved = table.moved.data
+        self._systems: dict[type[System], System] = {}
+        self._batch: list[Entity] = []
+        self._last_id = 0
+
+    # Making and removing entities.
+
+    def create(
+        self,
+        name: str = "",
+        *,
+        parent: Entity | None = None,
+        position: Vec3 = ZERO,
+        rotation: Vec3 = ZERO,
+        scale: Vec3 = ONE,
+        tags: Iterable[str] = (),
+        layer: str | None = None,
+        enabled: bool = True,
+        components: Mapping[str, Mapping[str, Any]] | None = None,
+    ) -> Entity:
+        """Add an entity to the batch that `activate` brings to life. A failure drops the batch."""
+        table = self.table
+        try:
+            parent_row = -1 if parent is None else parent.live_row()
+            entity = Entity(table, self._last_id + 1, name, list(tags))
+            self._last_id += 1
+            self._batch.append(entity)
+            self.by_row[entity.row] = entity
+            entity.enabled = enabled
+            if layer is not None:
+                entity.chosen_layer = self.settings.parse_layer(layer)
+            for kind, parsed in (components or {}).items():
+                entity.components[kind] = COMPONENTS[kind](self, entity, parsed)
+        except BaseException:
+            self.abandon()
+            raise
+        if parent is not None:
+            entity.parent = parent
+            parent.children[entity] = None
+        table.set_vector(entity.row, state.X, position)
+        table.set_vector(entity.row, state.PITCH, rotation)
+        table.set_vector(entity.row, state.SCALE_X, scale)
+        table.cells[entity.row * STRIDE + state.PARENT_ROW] = parent_row
+        return entity
+
+    def activate(self) -> list[Entity]:
+        """Bring the batch to life and return it. If that fails, the batch is dropped.
+
+        A `FieldError` from here has the entity at fault.
+        """
+        self.sync()
+        batch = self._batch
+        self.rigs.classify(batch)
+        components = [each for entity in batch for each in entity.components.values()]
+        try:
+            self._link(components)
+        except BaseException:
+            self.abandon()
+            raise
+        self._batch = []
+        self._bring_in(components, batch)
+        return batch
+
+    def abandon(self) -> None:
+        """Drop the entities that were created since the last `activate`."""
+        batch, self._batch = self._batch, []
+        self._discard(batch)
+
+    @staticmethod
+    def _link(components: Sequence[Component]) -> None:
+        for component in components:
+            try:
+                component._link()
+            except FieldError as error:
+                error.entity = component._entity
+                raise
+
+    def _bring_in(self, components: Sequence[Component], entities: Sequence[Entity]) -> None:
+        for component in components:
+            component._join()
+        self.rigs.rebuild(entities)
+        for component in components:
+            component._arrived()
+
+    def remove(self, entity: Entity) -> list[Entity]:
+        """Remove an entity and its descendants, and return them. The next step reports exits."""
+        if not entity.alive:
+            return []
+        self.sync()
+        removed = entity.subtree()
+        self._discard(removed)
+        self.rigs.weigh()
+        return removed
+
+    def _discard(self, entities: Sequence[Entity]) -> None:
+        for entity in entities:
+            for component in entity.components.values():
+                component._leave()
+        for entity in entities:
+            for watcher in entity.watchers:
+                watcher._forget(entity)
+            if entity.rig is not None and entity.rig.entity is entity:
+                self.rigs.withdraw(entity.rig)
+        for entity in reversed(entities):
+            if entity.parent is not None:
+                del entity.parent.children[entity]
+            entity.alive = entity.active = False
+            entity.parent = entity.body_entity = entity.rig = None
+            entity.watchers.clear()
+            del self.by_row[entity.row]
+            self.table.release_row(entity.row)
+
+    # Changing entities.
+
+    def restructure(self, entity: Entity) -> None:
+        """Bring the world into line with a node and its descendants."""
+        self.sync()
+        subtree = entity.subtree()
+        self.rigs.classify(subtree)
+        self.rigs.rebuild(subtree)
+
+    def set_enabled(self, entity: Entity, enabled: bool) -> None:
+        entity.live_row()
+        if enabled != entity.enabled:
+            entity.enabled = enabled
+            self.restructure(entity)
+
+    def set_layer(self, entity: Entity, layer: str) -> None:
+        entity.live_row()
+        entity.chosen_layer = self.settings.parse_layer(layer)
+        self.restructure(entity)
+
+    def ignore_pair(self, first: str, second: str, ignored: bool = True) -> None:
+        """Have two layers pass through each other unreported, or meet again."""
+        self.layers.ignore(first, second, ignored)
+        for entity in self.by_row.values():
+            if entity.parent is None:
+                self.restructure(entity)
+
+    def set_parent(self, entity: Entity, parent: Entity | None, *, keep_world: bool = True) -> None:
+        """Move a node in the tree. It keeps its place in the world, or else its local pose."""
+        row = entity.live_row()
+        parent_row = -1 if parent is None else parent.live_row()
+        if parent is not None and entity in parent.lineage():
+            raise BadValueError(f"{entity.label} cannot be a child of itself or of its descendant")
+        self.sync()
+        pose = entity.world_pose
+        for each in entity.subtree():
+            if each.rig is not None and each.rig.entity is each:
+                self.rigs.nesting.forget(each.rig)
+        if entity.parent is not None:
+            del entity.parent.children[entity]
+        entity.parent = parent
+        if parent is not None:
+            parent.children[entity] = None
+            pose = parent.world_pose.local_pose(pose)
+        self.table.cells[row * STRIDE + state.PARENT_ROW] = parent_row
+        if keep_world:
+            for column, vector in zip((state.X, state.PITCH, state.SCALE_X), pose, strict=True):
+                self.table.set_vector(row, column, vector)
+        self.restructure(entity)
+        self.rigs.moved(entity, at_once=True)
+        self.rigs.weigh()
+
+    def add_component(self, entity: Entity, kind: str, parsed: Mapping[str, Any]) -> Component:
+        """Give a live node a component, in place of any of that kind. A failure changes nothing."""
+        entity.live_row()
+        self.sync()
+        component = COMPONENTS[kind](self, entity, parsed)
+        self._link([component])
+        if kind in entity.components:
+            entity.components[kind]._leave()
+        entity.components[kind] = component
+        subtree = entity.subtree()
+        self.rigs.classify(subtree)
+        self._bring_in([component], subtree)
+        return component
+
+    def remove_component(self, entity: Entity, kind: str) -> None:
+        entity.live_row()
+        if kind in entity.components:
+            self.sync()
+            entity.components.pop(kind)._leave()
+            self.restructure(entity)
+
+    def teleport(self, entity: Entity, point: Vec3) -> None:
+        """Put a node at a world point at once, whatever its type of body."""
+        self.sync()
+        local = point if entity.parent is None else entity.parent.world_pose.local_point(point)
+        self.table.set_vector(entity.live_row(), state.X, local)
+        self.rigs.moved(entity, at_once=True)
+        self.rigs.weigh()
+
+    def sync(self) -> None:
+        """Take in the poses that were written to the table. Every call that needs it does this."""
+        if self._moved[0]:
+            for row in self.table.take_moved():
+                self.rigs.moved(self.by_row[row], at_once=False)
+            self.rigs.weigh()
+
+    # The world.
+
+    @property
+    def gravity(self) -> Vec3:
+        return self._gravity
+
+    @gravity.setter
+    def gravity(self, gravity: Vec3) -> None:
+        if gravity != self._gravity:
+            self._gravity = gravity
+            self.world.set_gravity(gravity)
+
+    @property
+    def up(self) -> Vec3:
+        """A unit vector."""
+        up = self.settings.up or -self._gravity
+        return UNIT_Y if up == ZERO else up.normalized()
+
+    def native(self, entity: Entity | None = None) -> object:
+        """The engine's own world, or its body for a node (None if it has none in the world)."""
+        self.sync()
+        if entity is None:
+            return self.world.native
+        rig = entity.rig
+        return None if rig is None or rig.definition is None else self.world.native_body(rig.row)
+
+    def system(self, kind: type[S]) -> S:
+        """This simulation's system of a kind, made on first use."""
+        if kind not in self._systems:
+            self._systems[kind] = kind(self)
+        return cast(S, self._systems[kind])
+
+    def notify(self, entity: Entity, name: str, data: dict[str, Any]) -> None:
+        """Put a notice in the next step's report."""
+        self._notices.append(Notice(entity, name, data))
+
+    def run_components(self) -> None:
+        """Let components such as thrusters act. It comes once before each `step`."""
+        self.sync()
+        for system in self._systems.values():
+            system.before_step(self.dt)
+
+    def step(self) -> StepReport:
+        """Advance the world by one tick."""
+        self.sync()
+        self.rigs.nesting.before_step(self.dt)
+        events = self.world.step(self.dt, self._substeps)
+        self.rigs.nesting.after_step()
+        for system in self._systems.values():
+            system.after_step(events)
+        notices = [notice for notice in self._notices if notice.entity.alive]
+        self._notices.clear()
+        return StepReport(self.contacts.digest(events), notices)
+
+    def staying(self, entities: Iterable[Entity]) -> list[Contact]:
+        """The stay records of these nodes for the last step. Ask before anything changes."""
+        return self.contacts.staying(entities)
+
+    def state_bytes(self) -> bytes:
+        """Everything that decides what physics does next and that a user can see, for a hash."""
+        rows = self.table.rows[: self.table.top] + 0.0  # a copy, without negative zeros
+        rows[:, state.POSE] = 0
+        described = [
+            (
+                each.id,
+                each.name,
+                each.tags,
+                each.layer,
+                each.enabled,
+                {kind: component._state() for kind, component in each.components.items()},
+            )
+            for each in self.by_row.values()
+        ]
+        return rows.tobytes() + ascii((self._gravity, self.layers.meets, described)).encode()

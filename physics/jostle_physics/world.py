@@ -1,0 +1,257 @@
+"""The contract between Jostle and a physics engine.
+
+- Vectors have three components and angles are in radians. A 2D engine ignores what it cannot use.
+- Things are made from definition records, whose values have been checked already.
+- A body is known by its row in the state table, and colliders and joints by numbers that are never
+  used again. The engine's own objects stay inside the back end.
+- Velocities, forces and PUSHED are taken from the table by each step, which then writes back every
+  moving body's velocity, ASLEEP, and pose in world space.
+- Contacts are records that a step returns. Nothing is called back.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from typing import NamedTuple, NewType, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from jostle_physics.vectors import ONE, UNIT_Y, ZERO, Vec3
+
+ColliderId = NewType("ColliderId", int)
+JointId = NewType("JointId", int)
+Rows: TypeAlias = NDArray[np.intp]
+Floats: TypeAlias = NDArray[np.float64]
+
+ALL_LAYERS = 2**32 - 1
+
+
+class BodyDef(NamedTuple):
+    type: str = "dynamic"  # or "kinematic" or "static"
+    gravity_scale: float = 1.0
+    linear_damping: float = 0.0  # per second
+    angular_damping: float = 0.0
+    lock_position: str = ""  # world axes, as "xz"
+    lock_rotation: str = ""
+
+
+class Box(NamedTuple):
+    size: Vec3 = ONE  # full extents
+
+
+class Sphere(NamedTuple):
+    radius: float = 0.5
+
+
+class Capsule(NamedTuple):
+    radius: float = 0.5
+    height: float = 2.0  # end to end, along Y; one no taller than it is wide is a sphere
+
+
+class Polyline(NamedTuple):
+    points: tuple[Vec3, ...]
+
+
+class Hull(NamedTuple):
+    vertices: tuple[Vec3, ...]
+
+
+Geometry: TypeAlias = Box | Sphere | Capsule | Polyline | Hull
+
+
+class ColliderDef(NamedTuple):
+    geometry: Geometry
+    position: Vec3 = ZERO  # in the body's frame
+    rotation: Vec3 = ZERO
+    friction: float = 0.6  # a contact takes the geometric mean
+    restitution: float = 0.0  # a contact takes the larger
+    trigger: bool = False
+    mass: float = 0.0  # kg of its own; without any, it shares the body's
+    layer: int = 1  # one bit
+    meets: int = ALL_LAYERS  # the layers that it collides with and reports
+    enabled: bool = True  # if false, it only lends its mass and its shape to the body's inertia
+
+
+class Motor(NamedTuple):
+    speed: float | None = None  # rad/s or m/s; None runs free
+    force: float = 1000.0  # N·m or N
+    goal: float | None = None  # a position to drive to, at no more than any non-zero `speed`
+
+
+class JointDef(NamedTuple):
+    """Its position is 0 where the anchors meet and the body is turned by `rest_rotation`."""
+
+    kind: str  # "fixed", "hinge" or "slider"
+    body: int | None  # None is the world
+    target: int | None
+    anchor: Vec3 = ZERO  # in the body's frame
+    target_anchor: Vec3 = ZERO  # in the target's frame, as are the next two
+    rest_rotation: Vec3 = ZERO
+    axis: Vec3 = UNIT_Y
+    limits: tuple[float, float] | None = None  # radians or metres
+    break_force: float = 0.0  # N; 0 is never
+    collide_connected: bool = False
+
+
+class JointReading(NamedTuple):
+    position: float = 0.0  # radians or metres
+    speed: float = 0.0
+    force: float = 0.0  # N, in the last step
+
+
+class Touch(NamedTuple):
+    """Two colliders in contact."""
+
+    first: ColliderId  # the lower number
+    second: ColliderId
+    point: Vec3
+    normal: Vec3  # from the first to the second
+    speed: float  # of closing, before the solver
+    impulse: float  # N·s
+
+
+class StepEvents(NamedTuple):
+    """What changed since the last step. A pair that only touched in passing began, then ended."""
+
+    began: list[Touch]
+    ended: list[tuple[ColliderId, ColliderId]]
+    broken: list[tuple[JointId, float]]  # with the force; they hold no more, and await removal
+
+
+class QueryFilter(NamedTuple):
+    layers: int = ALL_LAYERS
+    triggers: bool = False
+    skip_body: int | None = None
+    accept: Callable[[ColliderId], bool] | None = None
+
+
+class RayHit(NamedTuple):
+    collider: ColliderId
+    point: Vec3
+    normal: Vec3
+    distance: float
+
+
+class World(ABC):
+    """One engine's world. Every change is seen by the next query, except a glide."""
+
+    @property
+    @abstractmethod
+    def native(self) -> object:
+        """The engine's own world."""
+
+    @abstractmethod
+    def set_gravity(self, gravity: Vec3) -> None:
+        """Change gravity, and wake every body."""
+
+    @abstractmethod
+    def step(self, dt: float, substeps: int) -> StepEvents:
+        """Advance one tick. The table's forces act through all of it, and are cleared."""
+
+    @abstractmethod
+    def add_body(self, body: int, definition: BodyDef, position: Vec3, rotation: Vec3) -> None:
+        """Add a body with the table's velocity. It needs `set_mass` before the next step."""
+
+    @abstractmethod
+    def change_body(self, body: int, definition: BodyDef) -> None:
+        """Redefine a body, which keeps its colliders and joints. It needs `set_mass` again."""
+
+    @abstractmethod
+    def remove_body(self, body: int) -> None:
+        """Remove a body whose colliders and joints have been removed."""
+
+    @abstractmethod
+    def native_body(self, body: int) -> object:
+        """The engine's own body."""
+
+    @abstractmethod
+    def set_mass(self, body: int, own: float, center: Vec3 | None) -> None:
+        """Work out a body's inertia from its colliders' masses and its own; the sum is positive.
+
+        Its own is spread by volume over the colliders that have none, or else over all of them.
+        Triggers take a share only when there is nothing solid. `center` overrides the result's.
+        """
+
+    @abstractmethod
+    def place(self, body: int, position: Vec3, rotation: Vec3) -> None:
+        """Put a body somewhere at once. It keeps its velocity."""
+
+    @abstractmethod
+    def glide(self, body: int, position: Vec3, rotation: Vec3) -> None:
+        """Move a kinematic body over the next step, so that it pushes and carries.
+
+        Along an axis on which it is there already, it goes by its own velocity.
+        """
+
+    @abstractmethod
+    def poses(self, bodies: Rows) -> tuple[Floats, Floats]:
+        """The positions and the rotations of moving bodies, a row for each."""
+
+    @abstractmethod
+    def center_of_mass(self, body: int) -> Vec3:
+        """In world space."""
+
+    @abstractmethod
+    def bodies_near(self, point: Vec3, radius: float) -> list[tuple[int, Vec3]]:
+        """The dynamic bodies whose centre of mass is within reach, each with the way to it."""
+
+    @abstractmethod
+    def spin_from(self, body: int, angular_impulse: Vec3) -> Vec3:
+        """The change of angular velocity that an angular impulse would give."""
+
+    @abstractmethod
+    def push_locally(self, bodies: Rows, forces: Floats, torques: Floats) -> None:
+        """Add to the table forces that act at the bodies' origins, and torques, in their frames.
+
+        The bodies are dynamic, and one may be named several times.
+        """
+
+    @abstractmethod
+    def wake(self, body: int) -> None: ...
+
+    @abstractmethod
+    def sleep(self, body: int) -> None:
+        """Stop a dynamic body and those jointed to it, and put them to sleep, if they can."""
+
+    @abstractmethod
+    def add_collider(self, body: int, definition: ColliderDef) -> ColliderId: ...
+
+    @abstractmethod
+    def remove_collider(self, collider: ColliderId) -> None:
+        """Remove a collider. The next step reports that its touches have ended."""
+
+    @abstractmethod
+    def touch(self, first: ColliderId, second: ColliderId) -> Touch | None:
+        """How a pair that has begun to touch touches now."""
+
+    @abstractmethod
+    def add_joint(self, definition: JointDef, motor: Motor) -> JointId:
+        """Join two different bodies. The joint is idle while neither is dynamic."""
+
+    @abstractmethod
+    def set_motor(self, joint: JointId, motor: Motor) -> None:
+        """Change a joint's motor, and wake both bodies."""
+
+    @abstractmethod
+    def read_joint(self, joint: JointId) -> JointReading: ...
+
+    @abstractmethod
+    def remove_joint(self, joint: JointId) -> None: ...
+
+    @abstractmethod
+    def raycast(
+        self, origin: Vec3, direction: Vec3, reach: float, only: QueryFilter
+    ) -> RayHit | None:
+        """The nearest hit. A ray that starts inside a collider hits it at distance 0."""
+
+    @abstractmethod
+    def raycast_all(
+        self, origin: Vec3, direction: Vec3, reach: float, only: QueryFilter
+    ) -> list[RayHit]:
+        """Every hit, in any order."""
+
+    @abstractmethod
+    def overlap_sphere(
+        self, center: Vec3, radius: float, only: QueryFilter
+    ) -> list[tuple[ColliderId, float]]:
+        """The colliders within reach, in any order, with their distances (0 from inside)."""
