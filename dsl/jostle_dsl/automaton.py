@@ -63,7 +63,7 @@ class Automaton:
         return self._names.get(kind) in self._rows[self._state.state_stack[-1]]
 
     def feed(self, token: Token) -> bool:
-        """Take the token if it fits. If not, only `expected` and `restore` are of use."""
+        """Take the token if it fits. If not, the machine has to be restored."""
         token.type = self._names.get(token.kind, "")
         try:
             self._state.feed_token(cast(lark.Token, token))

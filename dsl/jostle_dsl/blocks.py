@@ -45,6 +45,14 @@ class OpenBlocks:
             return False
         return bool(self.stack[-1].suspect) or line.indent <= self.stack[-1].indent
 
+    def count_inside_if(self, line: Line) -> int:
+        """How many blocks stand between a stray `else` line and the `if` that it lines up with."""
+        if self.holder != "if":
+            for count, block in enumerate(reversed(self.stack)):
+                if block.opener.kind == "if" and block.indent == line.indent:
+                    return count
+        return 0
+
     def report_missing_end(self, report: Report) -> None:
         block = self.stack[-1].suspect or self.stack[-1]
         if block.else_if:

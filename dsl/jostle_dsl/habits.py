@@ -53,6 +53,13 @@ NAMES = {
     "Vector3": "vec",
     "delta": "dt",
 }
+LIBRARIES = {
+    "math": "there is no `math`; its functions stand alone, as in `floor(x)`",
+    "table": "there is no `table`; lists and maps have methods, as in `items.push(x)`",
+    "params": "there is no `params`; a param is read by its own name",
+    **dict.fromkeys(("pairs", "ipairs", "enumerate"), "write `for key, value in items`"),
+    "range": "there is no `range`; write `for i in 0..n`",
+}
 METHODS = {
     "append": "push",
     "add": "push",

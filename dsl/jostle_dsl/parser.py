@@ -14,7 +14,7 @@ from jostle_dsl.syntax_errors import DECLARERS, HOLDS_DECLARATIONS, Mistake, exp
 from jostle_dsl.tokens import RESERVED, GiveUp, Line, Token
 from jostle_dsl.words import Words
 
-_MOST_MISTAKES = 100  # a file with more is probably not a behavior at all
+_MOST_MISTAKES = 200  # a file with more is probably not a behavior at all
 _STACK_PER_LEVEL = 20  # more than one level of nesting can put on the LALR stack
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _START = tree.Span(1, 1, 1, 1)
@@ -28,8 +28,15 @@ class Parsed:
     lost_words: set[str] = field(default_factory=set)  # those of the lines left out
 
 
+class _BoundedReport(Report):
+    def add(self, span: tree.Span, code: str, message: str) -> None:
+        super().add(span, code, message)
+        if len(self.diagnostics) >= _MOST_MISTAKES:
+            raise GiveUp
+
+
 def parse(source: str, file: str, limits: Limits) -> Parsed:
-    report = Report(file)
+    report = _BoundedReport(file)
     source = source.removeprefix("\ufeff")
     try:
         _check_size(source, report, limits)
@@ -74,8 +81,6 @@ class _Parser:
         for line in self._lexer.lines():
             self._take(line)
             span = span.to(line.tokens[-1].span)
-            if len(self._report.diagnostics) >= _MOST_MISTAKES:
-                raise GiveUp
         while self._blocks.stack:
             self._close_block(span)
         root = tree.File(span, self._automaton.finish(), self._lexer.comments)
@@ -94,7 +99,7 @@ class _Parser:
             if not (mistake := self._try(line)):
                 return
             span, code, message = explain(mistake)
-            if not (code == "extra-end" and self._lost_a_line):
+            if not (code == "extra-end" and self._patched):
                 self._report.add(span, code, message)
         self._stand_in_for(line)
 
@@ -106,6 +111,9 @@ class _Parser:
             if token.kind == "WORD":
                 self._settle_word(tokens, at)
             if not automaton.feed(token):
+                automaton.restore(checkpoint)  # the failed token has narrowed what could follow
+                for earlier in tokens[:at]:
+                    automaton.feed(earlier)
                 mistake = Mistake(tokens, at, automaton.expected(), holder)
                 automaton.restore(checkpoint)
                 self._blocks.stack = blocks
@@ -133,9 +141,9 @@ class _Parser:
     def _drop_foreign_ending(self, line: Line) -> None:
         """Python's `:` and Lua's `do`, at the end of a block's first line."""
         tokens = line.tokens
-        if len(tokens) < 3 and tokens[0].text != "else":
+        if len(tokens) < 3:
             return
-        last, before = tokens[-2], tokens[-3:][0]
+        before, last = tokens[-3:-1]
         follows_value = before.kind.isupper() or before.kind in (")", "]")
         is_do = (last.kind, last.text) == ("WORD", "do") and tokens[0].text in ("while", "for")
         is_do = is_do and follows_value and before.text not in ("while", "in", "and", "or", "not")
@@ -146,11 +154,13 @@ class _Parser:
 
     def _close_blocks_before(self, line: Line) -> None:
         """A declaration or an `else` shows that the blocks before it should have ended."""
-        first, following = line.tokens[0], line.tokens[1 % len(line.tokens)]
-        if first.kind != "WORD" or self._automaton.offers(first.text):
+        first, following = line.tokens[:2]
+        if first.kind != "WORD":
             return
-        declares = first.text in DECLARERS and following.kind in ("WORD", "TEXT_START")
-        if declares:
+        if first.text in ("else", "elif"):
+            for _ in range(self._blocks.count_inside_if(line)):
+                self._close_block(first.span)
+        elif first.text in DECLARERS and following.kind in ("WORD", "TEXT_START"):
             first.kind = first.text
             while not self._automaton.offers(first.text) and self._blocks.should_have_ended(line):
                 self._close_block(first.span)

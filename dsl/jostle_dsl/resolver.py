@@ -173,11 +173,12 @@ class Resolver:
         if ours := habits.NAMES.get(name):
             self._report.add(node.span, "foreign-syntax", habits.respell(name, ours))
             return
+        if name in habits.LIBRARIES:
+            self._report.add(node.span, "foreign-syntax", habits.LIBRARIES[name])
+            return
         near = vocabulary.hint(name)
         if not called and vocabulary.member("node", name, called=False):
             near = f"self.{name}"
-        elif name == "math":
-            near = "floor(x)` or `sqrt(x)`, without `math."
         words = (
             word
             for word, binding in vocabulary.names.items()

@@ -1,10 +1,11 @@
 """Says in plain words why a token does not fit."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
 from typing import TypeAlias
 
+from jostle_dsl.blocks import OPENERS
 from jostle_dsl.tokens import ASSIGNERS, RESERVED, Token
 from jostle_dsl.tree import Span
 
@@ -89,8 +90,8 @@ def _wanted(expected: list[str]) -> str:
         return "a statement"
     if "true" in expected:
         return "a value"
-    if "+" in expected or "and" in expected:  # a value has just ended
-        expected = [kind for kind in expected if kind not in _OPERATORS] or ["+"]
+    if "+" in expected:  # a value has just ended
+        expected = [kind for kind in expected if kind not in {*_OPERATORS, *ASSIGNERS}]
     if "NEWLINE" in expected:
         expected = [kind for kind in expected if kind not in ("end", "else", "elif", "NEWLINE")]
         expected = [kind for kind in expected if kind not in ("second", "tick")] + ["NEWLINE"]
@@ -149,13 +150,13 @@ def _misspelt_statement(mistake: Mistake) -> Explanation | None:
     return first.span, "syntax", f"expected a statement, but found `{first.text}`; {cure}"
 
 
-def _near(token: Token, words: "list[str] | tuple[str, ...]") -> str | None:
+def _near(token: Token, words: Sequence[str]) -> str | None:
     return next(iter(get_close_matches(token.text[:40].lower(), words, n=1, cutoff=0.65)), None)
 
 
 def _foreign(mistake: Mistake) -> Explanation | None:
     kind, first = mistake.token.kind, mistake.tokens[0].kind
-    after_value = "+" in mistake.expected or "and" in mistake.expected
+    after_value = "+" in mistake.expected
     if kind == "=" and first == "for":
         message = "a counting loop is written `for i in 1..=10`"
     elif kind == "=" and (":" in mistake.expected and "NEWLINE" not in mistake.expected):
@@ -166,7 +167,7 @@ def _foreign(mistake: Mistake) -> Explanation | None:
         message = "`..` makes a range only in `for` and `param`; join text with `+`"
     elif kind == ":" and after_value and mistake.tokens[mistake.at + 1].kind == "WORD":
         message = "methods take a dot, not a colon: `other.has_tag(…)`"
-    elif kind == "{" and "NEWLINE" in mistake.expected:
+    elif kind == "{" and "NEWLINE" in mistake.expected and first in {*OPENERS, "elif"}:
         message = "a block has no braces; it starts on the next line and closes with `end`"
     elif kind in ("?", "if") and after_value and "then" not in mistake.expected:
         message = f"`{kind}` cannot choose between values; write `if … then … else … end`"
