@@ -49,6 +49,7 @@ class Link:
         # A body of its own for the world's end: the engine searches all of a body's constraints.
         ground = pymunk.Body(body_type=pymunk.Body.STATIC)
         self._target, self._body = (ground if solid is None else solid.body for solid in solids)
+        self._ground = [ground] if len(self.solids) < 2 else []
         self._anchor = Vec2d(*definition.anchor[:2])
         self._target_anchor = Vec2d(*definition.target_anchor[:2])
         self._constraints: list[pymunk.Constraint] = []
@@ -70,12 +71,14 @@ class Link:
         self._driven = (0.0, 0.0)
         if self._drive is not None:
             self._set_drive(0.0, 0.0)
-        self._space.add(*self._constraints)
+        self._space.add(*self._ground, *self._constraints)
         self.set_motor(self.motor)
 
     def dismantle(self) -> None:
         for constraint in self._constraints:
             discard(self._space, constraint)
+        if self._constraints:
+            self._space.remove(*self._ground)
         self._constraints, self._bearers, self._drive = [], [], None
 
     def _make(self, turns: bool) -> list[pymunk.Constraint]:
