@@ -18,13 +18,14 @@ from jostle_dsl.analysis import (
 from jostle_dsl.diagnostics import Report
 from jostle_dsl.environment import Field
 from jostle_dsl.expressions import Expressions
+from jostle_dsl.type_report import TypeReport
 from jostle_dsl.typerules import ANNOTATIONS, NONE, NUMBER, describe, fits, join
 from jostle_dsl.variables import Variables, annotation_spec
 from jostle_dsl.vocabulary import Vocabulary, did_you_mean
 
 _MOST_ROUNDS = 4  # keeps the cost linear, however variables feed each other
 
-# Statement → its word, and the role and type of each expression in it, in source order
+# Statement → its word, and the type of each expression in it
 _OPERANDS: dict[type, tuple[str, dict[str, str]]] = {
     tree.MoveBy: ("move", {"subject": "node", "offset": "vec"}),
     tree.MoveToward: ("move", {"subject": "node", "goal": "point", "speed": "number"}),
@@ -53,7 +54,7 @@ def check_types(analysis: Analysis, vocabulary: Vocabulary, report: Report) -> N
         if not rounds_left:
             variables.widen_fully()
         variables.begin_round()
-        findings = Report(report.file)
+        findings = TypeReport(report.file)
         _Checker(analysis, vocabulary, variables, findings).check()
         if not variables.stale:
             break
@@ -62,7 +63,7 @@ def check_types(analysis: Analysis, vocabulary: Vocabulary, report: Report) -> N
 
 class _Checker:
     def __init__(
-        self, analysis: Analysis, vocabulary: Vocabulary, variables: Variables, report: Report
+        self, analysis: Analysis, vocabulary: Vocabulary, variables: Variables, report: TypeReport
     ) -> None:
         self._analysis = analysis
         self._vocabulary = vocabulary
@@ -125,14 +126,14 @@ class _Checker:
         self._returns = []
         self._body(node.body)
         for span, found in self._returns:
-            self._values.require_type(found, span, spec, f"the result of `{function.name}`")
+            self._report.require(found, span, spec, f"the result of `{function.name}`")
         if node.returns and not self._returns and not fits(NONE, spec):
             message = f"`{function.name}` must return {describe(spec)}, but has no `return`"
             self._report.add(node.returns.span, "wrong-type", message)
         elif self._returns and not node.returns:
             result = reduce(join, (found for _, found in self._returns), NONE)
             if result.name != "none":
-                self._values.results[function] = result._replace(guaranteed=False)
+                self._values.calls.results[function] = result._replace(guaranteed=False)
 
     def _body(self, statements: list[tree.Statement]) -> None:
         for statement in statements:
@@ -173,7 +174,7 @@ class _Checker:
         word, roles = _OPERANDS[type(node)]
         if isinstance(node, tree.KeyInput):
             word = node.action
-            self._values.check_key(node.key)
+            self._values.calls.check_key(node.key)
         for role, spec in roles.items():
             if operand := getattr(node, role):
                 self._values.require(operand, spec, f"the {role} of `{word}`", host=True)
@@ -190,7 +191,7 @@ class _Checker:
         if not fits(source, "list|map|string"):
             message = f"`for` goes through a list, a map or a range, not {describe(source.name)}"
             cure = "; to count, write `for i in 0..n`" if source.name == "number" else ""
-            self._values.refuse(node.source.span, message + cure, source)
+            self._report.refuse(node.source.span, message + cure, source)
         counts = source.name == "list" and len(node.names) == 2
         self._declare(
             node.names[0], source._replace(name="number", optional=False) if counts else ANY
@@ -211,14 +212,14 @@ class _Checker:
             value = values.operation(current, node.operator[0], value, node.span)
         if isinstance(binding, Local | Var | Param):
             spec = self._variables.specs.get(binding) or "any"
-            values.require_type(value, node.value.span, spec, f"`{binding.name}`")
+            self._report.require(value, node.value.span, spec, f"`{binding.name}`")
             self._variables.assign(binding, value)
         elif field := self._field_of(target):
             name = field.type.removesuffix("?")
             nullable = field.optional or name != field.type
             if not fits(value, name + _ALSO_WRITTEN_AS.get(name, "") + "?" * nullable, host=True):
                 message = f"`{field.name}` must be {describe(name)}, not {describe(value.name)}"
-                values.refuse(node.value.span, message, value)
+                self._report.refuse(node.value.span, message, value)
 
     def _field_of(self, target: tree.Expression) -> Field | None:
         if not isinstance(target, tree.Field) or target not in self._analysis.spellings:

@@ -48,7 +48,7 @@ CODES: dict[str, str] = {
     "bad-value": "A value that is known in advance cannot work here.",
     "no-effect": "An expression stands alone, and its value is thrown away.",
     "suspect-type": "Warning: this fails unless another script changes the variable's type.",
-    "suspect-field": "Warning: a node's field is spelled almost like a built-in one.",
+    "suspect-field": "Warning: a field is spelled almost like a built-in one.",
     "unused-variable": "Warning: a variable is never read.",
     "unreachable-state": "Warning: no `go to` leads to a state.",
     "hidden-variable": "Warning: a node's own field hides this variable from other scripts.",

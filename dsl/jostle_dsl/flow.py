@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from jostle_dsl import standard, tree
 from jostle_dsl.analysis import Handler, Members
 from jostle_dsl.diagnostics import Report
-from jostle_dsl.vocabulary import Vocabulary
+from jostle_dsl.vocabulary import Vocabulary, did_you_mean
 
 _LOOPS = (tree.While, tree.Repeat, tree.ForEach, tree.ForRange)
 
@@ -87,8 +87,7 @@ class Flow:
         name: str | None = target.text
         if name not in self._states:
             name = self._vocabulary.nearest(target.text, self._states)
-            cure = f"; did you mean `{name}`?" if name else ""
-            message = f"this behavior has no state `{target.text}`{cure}"
+            message = f"this behavior has no state `{target.text}`{did_you_mean(name)}"
             self._report.add(target.span, "unknown-state", message)
         if name:
             self._leads_to.setdefault(place.state, []).append(name)

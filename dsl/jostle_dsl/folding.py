@@ -161,6 +161,8 @@ def _arithmetic(left: Any, symbol: str, right: Any) -> float | Vec:
     sides = [(side,) * 3 if isinstance(side, float) else side for side in (left, right)]
     if not all(isinstance(side, float | Vec) for side in (left, right)):
         raise Unfoldable
+    if symbol == "/" and isinstance(right, Vec) and sides[0][2] == 0:
+        sides[1] = right._replace(z=1.0)  # two flat vectors divide
     return Vec(*map(_finite, map(combine, *sides)))
 
 
@@ -184,8 +186,12 @@ def _apply(name: str, arguments: list[Any]) -> Any:
     return result if isinstance(result, Vec) else _finite(result)
 
 
+def _show(number: float) -> str:
+    return str(int(number)) if number.is_integer() and abs(number) < 2**53 else f"{number:.14g}"
+
+
 def _join(values: list[Any]) -> str:
-    texts = [f"{value:.14g}" if isinstance(value, float) else value for value in values]
+    texts = [_show(value) if isinstance(value, float) else value for value in values]
     if sum(map(len, texts)) > _LARGEST_VALUE:
         raise Unfoldable
     return "".join(texts)

@@ -24,7 +24,7 @@ def room_to_recurse(nesting: int) -> Iterator[None]:
     """Let a recursive pass go through any tree that nests no deeper than `nesting`."""
     with _recursion_limit_lock:
         before = sys.getrecursionlimit()
-        sys.setrecursionlimit(before + nesting * _CALLS_PER_LEVEL)
+        sys.setrecursionlimit(min(before + nesting * _CALLS_PER_LEVEL, 2**31 - 1))
         try:
             yield
         finally:

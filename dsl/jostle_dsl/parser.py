@@ -77,14 +77,15 @@ class _Parser:
         self._lost_a_line = False  # the count of blocks is then in doubt
 
     def run(self) -> Parsed:
-        span = _START
+        span, may_be_deep = _START, False
         for line in self._lexer.lines():
+            may_be_deep |= len(self._blocks.stack) + len(line.tokens) > self._nesting
             self._take(line)
             span = span.to(line.tokens[-1].span)
         while self._blocks.stack:
             self._close_block(span)
         root = tree.File(span, self._automaton.finish(), self._lexer.comments)
-        if deepest := first_too_deep(root, self._nesting):
+        if may_be_deep and (deepest := first_too_deep(root, self._nesting)):
             self._refuse_depth(deepest.span)
         return Parsed(root, self._report.diagnostics, self._patched, self._lost_words)
 

@@ -434,6 +434,9 @@ class File(Node):
     comments: list[Comment]
 
 
+_LEAVES = frozenset({Name, Word, Number})  # most of any tree
+
+
 def children(node: Node) -> list[Node]:
     """The nodes directly inside `node`, in source order."""
     found: list[Node] = []
@@ -453,7 +456,8 @@ def walk(root: Node) -> Iterator[Node]:
     while pending:
         node = pending.pop()
         yield node
-        pending += reversed(children(node))
+        if type(node) not in _LEAVES:
+            pending += reversed(children(node))
 
 
 def chain(last: Binary) -> tuple[Expression, list[Binary]]:

@@ -1,6 +1,6 @@
 """Which types go together. The rules refuse only what can never work."""
 
-from collections.abc import Container
+from functools import lru_cache
 
 from jostle_dsl.analysis import ANY, Type
 
@@ -10,7 +10,7 @@ NUMBER, BOOL, STRING, VEC, COLOR, LIST, MAP, NONE = (
     for name in ("number", "bool", "string", "vec", "color", "list", "map", "none")
 )
 
-_CORE = frozenset({*ANNOTATIONS, "hit", "function", "none"}) - {"any"}
+CORE = frozenset({*ANNOTATIONS, "hit", "function", "none"}) - {"any"}
 
 # What the language's own functions and annotations take, beyond the type itself.
 _OWN = {"node": ("node", "hit")}
@@ -38,16 +38,14 @@ _WORDS = {
 }
 
 # Operator → (left, right) → result
-_SCALING = {("number", "number"): "number"} | dict.fromkeys(
-    [("vec", "number"), ("number", "vec"), ("vec", "vec")], "vec"
-)
 _ADDING = {("number", "number"): "number", ("vec", "vec"): "vec"}
+_DIVIDING = _ADDING | {("vec", "number"): "vec"}
 _ORDERING = {("number", "number"): "bool", ("string", "string"): "bool"}
 _OPERATIONS = {
     "+": _ADDING | {("list", "list"): "list"},
     "-": _ADDING,
-    "*": _SCALING,
-    "/": _SCALING,
+    "*": _DIVIDING | {("number", "vec"): "vec"},
+    "/": _DIVIDING,
     "%": {("number", "number"): "number"},
     **dict.fromkeys(("<", "<=", ">", ">="), _ORDERING),
 }
@@ -58,21 +56,14 @@ def describe(spec: str) -> str:
     return " or ".join(_WORDS.get(name) or f"a {name}" for name in names)
 
 
-def read_type(spec: str, records: Container[str], *, guaranteed: bool) -> Type:
-    """The type of a value that the environment says is a `spec`."""
-    name = spec.removesuffix("?")
-    if name in ("angle", "point"):
-        return Type("vec", name != spec, presumed=True)
-    return Type(name, name != spec, guaranteed) if name in _CORE or name in records else ANY
-
-
+@lru_cache(maxsize=1024)
 def fits(found: Type, spec: str, *, host: bool = False) -> bool:
     """Whether a value of the type can ever do for `spec`."""
     if found.name == "any" or (spec.endswith("?") and (found.optional or found.name == "none")):
         return True
     takes = _HOST if host else _OWN
     return any(
-        found.name in takes[name] if name in takes else name == found.name or name not in _CORE
+        found.name in takes[name] if name in takes else name == found.name or name not in CORE
         for name in spec.removesuffix("?").split("|")
     )
 
@@ -86,6 +77,7 @@ def join(a: Type, b: Type) -> Type:
     return Type(names.pop(), optional, a.guaranteed and b.guaranteed, a.presumed or b.presumed)
 
 
+@lru_cache(maxsize=1024)
 def operate(left: Type, operator: str, right: Type) -> Type | None:
     """The result of arithmetic or ordering, or None if it cannot work."""
     expected = _results(left.name, operator, right.name)

@@ -6,13 +6,23 @@ from itertools import islice
 from typing import TypeAlias
 
 from jostle_dsl import standard
-from jostle_dsl.analysis import Binding, Builtin, HostObject, Namespace, Special, Standard
+from jostle_dsl.analysis import (
+    ANY,
+    Binding,
+    Builtin,
+    HostObject,
+    Namespace,
+    Special,
+    Standard,
+    Type,
+)
 from jostle_dsl.environment import Environment, Field, Signature, fold
+from jostle_dsl.typerules import CORE
 
 Member: TypeAlias = Field | Signature
 
 # Comparing every mistake with every name would be quadratic, so suggestions run out.
-_MOST_COMPARISONS = 60_000
+_MOST_COMPARISONS = 25_000
 
 
 class Vocabulary:
@@ -56,6 +66,17 @@ class Vocabulary:
         if record is None:
             return []
         return [field.name for field in record.fields] + [method.name for method in record.methods]
+
+    def type_named(self, spec: str, *, guaranteed: bool) -> Type:
+        """The type of a value that the environment says is a `spec`."""
+        name = spec.removesuffix("?")
+        if name in ("angle", "point"):
+            return Type("vec", name != spec, presumed=True)
+        return Type(name, name != spec, guaranteed) if name in CORE or name in self.records else ANY
+
+    def field_type(self, field: Field, *, guaranteed: bool) -> Type:
+        spec = f"{field.type.removesuffix('?')}?" if field.optional else field.type
+        return self.type_named(spec, guaranteed=guaranteed)
 
     def hint(self, word: str) -> str | None:
         return self._hints.get(fold(word))

@@ -83,6 +83,7 @@ def test_spellings_are_canonical():
         ("-7 % 3", 2),
         ("rad(180) + round(2.5) + rules.MAX", math.pi + 7),
         ("-(1, 2) * LATER", Vec(-3, -6, 0)),
+        ("(4, 6) / (2, 3)", Vec(2, 2, 0)),
         ("normalize((0, 2)).y", 1),
         ("#ff0000", Rgba(1, 0, 0, 1)),
         ('"a{LATER}" + 2.5', "a32.5"),

@@ -116,6 +116,7 @@ PROGRAMS = {
     "mistakes_left_to_run_time": on_start("log 1 / 0", "log [][3]", 'log find("x").name'),
     "text_joins_anything": on_start('log none + "a" + [1] + self'),
     "vector_parts": "var v = (0, 0)\n" + on_start("v.x = 1", "self.position.x += 1"),
+    "fn_kept_in_a_map": "fn f() end\n" + on_start("let m = {run: f}", "m.run()"),
     "host_object": on_start("camera.height = 3"),
     "empty_blocks": "behavior A\n  on start end\n  state B end\n  fn f() end\nend",
     "else_then_if_with_both_ends": on_start("if true", "else if false", "  end", "end"),
