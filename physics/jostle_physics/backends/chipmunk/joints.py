@@ -59,11 +59,12 @@ class Link:
 
     def build(self) -> None:
         """Put it in the space, if either body can respond."""
-        dynamic = [solid.body for solid in self.solids if solid.definition.type == "dynamic"]
-        if self._constraints or self.broken or not dynamic:
+        dynamic = [solid for solid in self.solids if solid.definition.type == "dynamic"]
+        ready = dynamic and all(solid.weighed for solid in dynamic)
+        if self._constraints or self.broken or not ready:
             return
         # A constraint on an angle divides by zero if neither body can turn.
-        self._constraints = self._make(any(body.moment < math.inf for body in dynamic))
+        self._constraints = self._make(any(solid.body.moment < math.inf for solid in dynamic))
         for constraint in self._constraints:
             constraint.collide_bodies = self.definition.collide_connected
             if constraint is not self._drive:

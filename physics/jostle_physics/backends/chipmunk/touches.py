@@ -35,7 +35,9 @@ def _overlap(first: pymunk.Shape, second: pymunk.Shape) -> pymunk.ContactPointSe
         found = first.shapes_collide(second)
     except AssertionError:  # how pymunk 7 says that there are no points
         return None
-    return found if found.points and found.normal != (0, 0) else None
+    # Under `python -O` that is junk with no normal, which otherwise only concentric shapes lack.
+    real = __debug__ or found.normal != (0, 0) or first.bb.center() == second.bb.center()
+    return found if real and found.points else None
 
 
 def _resting(body: pymunk.Body) -> bool:
@@ -58,6 +60,8 @@ def _describe(pair: Pair, found: pymunk.ContactPointSet, sign: float) -> Touch:
         y += each.point_a[1] + each.point_b[1]
     point = (x / (2 * len(found.points)), y / (2 * len(found.points)))
     nx, ny = found.normal[0] * sign + 0.0, found.normal[1] * sign + 0.0
+    if not (nx or ny):  # The shapes are concentric, so any way is as good.
+        ny = 1.0
     ux, uy = pair.first.solid.body.velocity_at_world_point(point)
     vx, vy = pair.second.solid.body.velocity_at_world_point(point)
     speed = max(0.0, (ux - vx) * nx + (uy - vy) * ny)
@@ -164,13 +168,22 @@ class Touches:
                         if pair.solid and not body.is_sleeping and other not in fixtures:
                             yield other.solid.body
 
-    def read_impulses(self) -> None:
-        """After a substep, when the solver has dealt with the touches that began in it."""
+    def after_substep(self) -> None:
+        """Now the solver has dealt with the touches that began in it."""
         for pair, arbiter in self._unsolved:
             touch = self._began[pair]
             impulse = abs(arbiter.total_impulse.dot(touch.normal[:2]))
             self._began[pair] = Touch(*touch[:5], touch.impulse + impulse)
+            if not impulse and arbiter.normal == (0, 0):
+                self._unstick(pair)
         self._unsolved.clear()
+
+    def _unstick(self, pair: Pair) -> None:
+        """The engine finds no way to part concentric shapes, such as two spawned at one point."""
+        for solid in (pair.second.solid, pair.first.solid):
+            if solid.definition.type == "dynamic":
+                solid.body.position += (0.0, self._space.collision_slop)
+                return
 
     def report(self) -> tuple[list[Touch], list[_Key]]:
         """After a step: what began and what ended."""

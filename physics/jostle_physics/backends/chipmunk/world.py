@@ -102,7 +102,7 @@ class ChipmunkWorld(World):
             exchange.drag.apply(self._gravity, slice_dt)
             self._space.step(slice_dt)
             exchange.drag.finish()
-            touches.read_impulses()
+            touches.after_substep()
             self._break_joints(broken)
         self._glides.finish()
         if len(exchange.moving):
@@ -137,7 +137,7 @@ class ChipmunkWorld(World):
                 link.dismantle()  # `set_mass` builds them again, for what the body can now do
         self._unlock(solid)
         self._exchange.remove(solid)
-        solid.definition = definition
+        solid.definition, solid.weighed = definition, False
         if retyped:
             self._retype(solid)
         self._exchange.add(solid)
@@ -198,6 +198,7 @@ class ChipmunkWorld(World):
             self._exchange.centers[body] = complex(*local)
             self._table.cells[body * STRIDE + state.ASLEEP] = 0.0
             self._lock(solid)
+            solid.weighed = True
         for link in solid.links:
             link.build()
 

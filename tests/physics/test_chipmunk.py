@@ -1,0 +1,44 @@
+"""What only the pymunk back end has."""
+
+import gc
+
+import pytest
+from jostle_physics.backends.chipmunk import access
+from physics.pieces import GROUND, crate, disc, fixture
+
+
+def test_the_installed_pymunk_passes_the_self_check():
+    assert access.best_access() is access.DirectAccess
+
+
+@pytest.mark.parametrize("offset", ["_BLOCK_AT", "_ROOT_AT", "_IDLE_AT"])
+def test_another_layout_falls_back_to_the_public_properties(monkeypatch, offset):
+    monkeypatch.setattr(access, offset, getattr(access, offset) - 1)
+    assert access.best_access.__wrapped__() is access.PublicAccess
+
+
+def test_both_ways_give_the_same_bits(plain_bench, monkeypatch):
+    def run():
+        heap = [
+            disc(f"d{n}", (n * 0.3, 1 + n), thruster={"throttle": n % 2, "force": 5})
+            for n in range(9)
+        ]
+        return plain_bench(GROUND, crate("sleeper", (-5, 0.5)), *heap).step(200).sim.state_bytes()
+
+    direct = run()
+    monkeypatch.setattr(access, "best_access", lambda: access.PublicAccess)
+    assert run() == direct
+
+
+def test_native_objects(bench):
+    world = bench(crate("a", (1, 2), children=[fixture("part")]), {"name": "bare"})
+    assert world.sim.native(world["part"]).position == (1, 2)
+    assert world.sim.native(world["a"]) in world.sim.native().bodies
+    assert world.sim.native(world["bare"]) is None
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_busy_world_is_collected_quietly(bench):
+    hinged = crate("b", (1, 0.5), joint={"kind": "hinge", "motor_speed": 9})
+    assert bench(GROUND, crate("a", (0, 0.5)), hinged).step(60).heard("a")
+    gc.collect()
