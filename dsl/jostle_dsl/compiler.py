@@ -5,8 +5,13 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import NamedTuple, TypeAlias
 
+from jostle_dsl import tree
+from jostle_dsl.analysis import Members, Param, Rgba, Value, Vec
 from jostle_dsl.diagnostics import Diagnostic
+from jostle_dsl.emit.chunk import Listening, emit_chunk
 from jostle_dsl.environment import Environment
+from jostle_dsl.front import analyse
+from jostle_dsl.nesting import room_to_recurse
 
 
 class Color(NamedTuple):
@@ -57,10 +62,53 @@ class Compiled:
     lines: tuple[int, ...] = ()
     """`lines[n]` is the behavior's line for line n of the Lua, counted from 1; 0 if it has none."""
     uses: tuple[str, ...] = ()
-    """The resolved paths of the modules that it names."""
+    """The resolved paths of the modules that it needs, directly or through others."""
     behaviors: tuple[BehaviorInfo, ...] = ()
 
 
 def compile_behaviors(source: str, file: str, environment: Environment) -> Compiled:
     """Check `source`, the text of `file`, and translate it to Lua if it has no errors."""
-    raise NotImplementedError
+    analysis = analyse(source, file, environment)
+    diagnostics, uses = tuple(analysis.diagnostics), tuple(analysis.uses)
+    if not analysis.ok:
+        return Compiled(diagnostics, uses=uses)
+    blocks = [node for node in analysis.tree.members if isinstance(node, tree.Behavior)]
+    lines = {block.name.text: block.span.line for block in blocks}
+    with room_to_recurse(environment.limits.nesting):
+        chunk = emit_chunk(analysis)
+        behaviors = tuple(
+            _describe(behavior, lines.get(behavior.name, 1), listening)
+            for behavior, listening in zip(analysis.behaviors, chunk.behaviors, strict=True)
+        )
+    return Compiled(diagnostics, chunk.lua.text, chunk.lua.lines, uses, behaviors)
+
+
+def _describe(behavior: Members, line: int, listening: Listening) -> BehaviorInfo:
+    return BehaviorInfo(
+        name=behavior.name,
+        line=line,
+        intent=behavior.intent or None,
+        params=tuple(map(_describe_param, behavior.params)),
+        vars=tuple(var.name for var in behavior.vars),
+        fns=tuple(function.name for function in behavior.functions),
+        hooks=listening.hooks,
+        events=listening.events,
+    )
+
+
+def _describe_param(param: Param) -> ParamInfo:
+    low, high = param.range or (None, None)
+    line = param.declaration.span.line
+    return ParamInfo(param.name, _plain(param.default), low, high, param.doc or None, line)
+
+
+def _plain(value: Value) -> Constant:
+    if isinstance(value, Rgba):
+        return Color(*value)
+    if isinstance(value, Vec):
+        return (value.x, value.y, value.z)
+    if isinstance(value, list):
+        return [_plain(item) for item in value]
+    if isinstance(value, dict):
+        return {key: _plain(item) for key, item in value.items()}
+    return value

@@ -1,0 +1,93 @@
+"""What the emitter knows while it writes one Lua function."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+
+from jostle_dsl import analysis as found
+from jostle_dsl import tree
+from jostle_dsl.emit.body import Body, NeedsFlatBodyError, NestedBody, Variable
+from jostle_dsl.emit.code import Code, Line, member
+from jostle_dsl.emit.effects import state_changers
+from jostle_dsl.emit.flat import FlatBody
+
+
+@dataclass(frozen=True)
+class Source:
+    """The file being translated."""
+
+    analysis: found.Analysis
+
+    beside: frozenset[found.Const | found.Function]
+    """The consts and fns that stand beside its `behavior` blocks."""
+
+    state_changers: frozenset[found.Function]
+
+    @classmethod
+    def of(cls, analysis: found.Analysis) -> "Source":
+        top = analysis.top
+        members: list[found.Const | found.Function] = [*top.consts, *top.functions]
+        beside = frozenset(() if top in analysis.behaviors else members)
+        return cls(analysis, beside, state_changers(analysis))
+
+    def place(self, binding: found.Var | found.Param | found.Const | found.Function) -> str:
+        """The Lua that reads or writes a member."""
+        if binding in self.beside:
+            return member("beside", binding.name)
+        if isinstance(binding, found.Param):
+            return member("params", binding.name)
+        return member("locals" if isinstance(binding, found.Const) else "globals", binding.name)
+
+
+@dataclass
+class Context:
+    source: Source
+    body: Body
+
+    owner: str
+    """Names the handler or the fn in a way that edits elsewhere leave alone."""
+
+    trigger: str | None = None
+    """None outside a handler."""
+
+    variables: dict[found.Local | str, Variable] = field(default_factory=dict)
+    """The locals, and under their Lua names the handler's `other` and `detail`."""
+
+    counters: list[str] = field(default_factory=list)
+    """The keys of the `after` and `every` statements."""
+
+    @property
+    def analysis(self) -> found.Analysis:
+        return self.source.analysis
+
+    def bind(self, name: tree.Name, variable: Variable) -> None:
+        local = self.analysis.bindings[name]
+        assert isinstance(local, found.Local)
+        self.variables[local] = variable
+
+    def declare(self, name: tree.Name, value: Code) -> None:
+        self.bind(name, self.body.declare(name.text, value))
+
+
+@dataclass(frozen=True)
+class Written:
+    lines: list[Line]
+    context: Context
+
+
+def write_function(
+    source: Source,
+    origin: tree.Span,
+    fill: Callable[[Context], None],
+    *,
+    owner: str = "",
+    trigger: str | None = None,
+    parameters: Sequence[str] = (),
+) -> Written:
+    """Write a function with Lua's own blocks if that can be done, and flat if not."""
+    context = Context(source, NestedBody(), owner, trigger)
+    try:
+        fill(context)
+    except NeedsFlatBodyError:
+        context = Context(source, FlatBody(), owner, trigger)
+        fill(context)
+    return Written(context.body.finish(origin, parameters), context)

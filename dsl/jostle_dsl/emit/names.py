@@ -1,0 +1,65 @@
+"""The Lua for a name."""
+
+from jostle_dsl import analysis as found
+from jostle_dsl import tree
+from jostle_dsl.emit.code import Code, call, member, quote
+from jostle_dsl.emit.context import Context
+
+_SPECIAL = {
+    "time": "clock.time",
+    "tick": "clock.tick",
+    "pi": "std.pi",
+    "state": "instance.machine.state",
+    "state_time": "states.age(instance)",
+    "hit_point": 'calls.last_hit(instance, "point")',
+    "hit_normal": 'calls.last_hit(instance, "normal")',
+    "hit_distance": 'calls.last_hit(instance, "distance")',
+}
+# The handler's parameter that holds each, and the field of it.
+_FROM_TRIGGER = {
+    "other": ("other", ""),
+    "data": ("detail", ""),
+    "contact_point": ("detail", ".point"),
+    "contact_normal": ("detail", ".normal"),
+    "impact": ("detail", ".speed"),
+}
+
+
+def read_name(context: Context, name: tree.Expression, binding: found.Binding) -> Code:
+    """`name` is a `Name`, or the `Field` of a module."""
+    origin = name.span
+    match binding:
+        case found.Local():
+            variable = context.variables[binding]
+            variable.kind = context.analysis.guaranteed(name) or variable.kind
+            return context.body.read(variable, origin)
+        case found.Var() | found.Param() | found.Const() | found.Function():
+            return Code(origin, context.source.place(binding))
+        case found.Special():
+            return special(context, binding.name, origin)
+        case found.HostObject():
+            return Code(origin, member("shared", binding.name))
+        case found.ModuleMember(module=module, target=None):
+            names = quote(binding.name), quote(module.name)
+            return call(origin, "calls.lua_member", module_value(module), *names)
+        case found.Module():
+            return call(origin, "calls.result", module_value(binding))
+        case found.ModuleMember(module=module):
+            return Code(origin, member(module_value(module), binding.name))
+    raise AssertionError(f"the checker let {binding} be a value")
+
+
+def special(context: Context, name: str, origin: tree.Span) -> Code:
+    if name == "self":
+        return Code(origin, "self" if context.trigger else "instance.node")
+    if name == "dt":
+        return Code(origin, "clock.dt" if context.trigger == "tick" else "programs.dt()")
+    if name in _FROM_TRIGGER:
+        parameter, field = _FROM_TRIGGER[name]
+        return Code(origin, context.body.read(context.variables[parameter], origin), field)
+    return Code(origin, _SPECIAL[name])
+
+
+def module_value(module: found.Module) -> str:
+    """Looked up at each use, so that it is the live one after a reload."""
+    return f"modules.require({quote(module.path)})"

@@ -1,0 +1,164 @@
+-- Reading and writing fields and items. `name` is what the source calls the owner.
+
+local collections = require("collections")
+local color = require("color")
+local containers = require("behavior.containers")
+local hit = require("hit")
+local kinds = require("kinds")
+local lists = require("behavior.lists")
+local maps = require("behavior.maps")
+local nodes = require("nodes")
+local scripts = require("scripts")
+local spelling = require("spelling")
+local text = require("text")
+local utf8 = require("behavior.utf8")
+local values = require("behavior.values")
+local vec3 = require("vec3")
+local words = require("behavior.words")
+
+local metatable_of, List, Map = debug.getmetatable, collections.List, collections.Map
+local Vec, Node = vec3.metatable, require("handles").Node
+
+local access = {}
+
+local PARTS = {
+  vec = { x = 1, y = 2, z = 3 },
+  color = { r = 1, g = 2, b = 3, a = 4 },
+}
+local AXES, LENGTH = PARTS.vec, { length = true }
+
+local HIT_FIELDS = { x = true, y = true, z = true, nx = true, ny = true, nz = true }
+for _, field in ipairs(hit.FIELDS) do
+  HIT_FIELDS[spelling.fold(field)] = true
+end
+
+local function refuse_field(owner, key, name)
+  local kind = kinds.of(owner)
+  if PARTS[kind] then
+    spelling.no_such_field(words.describe(owner), key, { PARTS[kind], LENGTH })
+  end
+  words.fail("%s, so it has no field '%s'", words.what(owner, name), key)
+end
+
+local function read_key(map, key, name)
+  -- A plain table cannot tell a missing key from one that was set to none.
+  if metatable_of(map) == Map and not map.has[key] then
+    local subject = name and "the map '" .. name .. "'" or "the map"
+    spelling.no_such_field(subject, key, { map.has })
+  end
+  return (containers.get(map, key))
+end
+
+local function read_field(owner, key, name)
+  local kind = containers.kind(owner)
+  if kind == "hit" then
+    if HIT_FIELDS[spelling.fold(key)] then
+      return owner[key]
+    end
+    return (nodes.read(owner.node, key))
+  elseif kind == "map" and (key ~= "length" or containers.has(owner, key)) then
+    return (read_key(owner, key, name))
+  elseif kind == "script" then
+    return (scripts.read(owner, key))
+  elseif kind == "component" or kind == "record" then
+    return owner[key]
+  end
+  local folded, value = spelling.fold(key), nil
+  if folded == "length" then
+    value = values.length(owner)
+  elseif PARTS[kind] and PARTS[kind][folded] then
+    value = owner[PARTS[kind][folded]]
+  end
+  if value == nil then
+    refuse_field(owner, key, name)
+  end
+  return value
+end
+
+function access.field(owner, key, name)
+  local metatable = metatable_of(owner)
+  if metatable == Node then
+    return (nodes.read(owner, key))
+  elseif metatable == Vec and AXES[key] then
+    return owner[AXES[key]]
+  elseif metatable == Map and owner.has[key] then
+    return owner.values[key]
+  elseif metatable == List and key == "length" then
+    return owner.n
+  end
+  return (read_field(owner, key, name))
+end
+
+function access.set_field(owner, key, value, name)
+  local kind = containers.kind(owner)
+  if kind == "node" then
+    nodes.write(owner, key, value)
+  elseif kind == "map" then
+    containers.set(owner, key, value)
+  elseif kind == "script" then
+    scripts.write(owner, key, value)
+  elseif kind == "component" or kind == "record" then
+    owner[key] = collections.to_lua(value)
+  elseif kind == "hit" and not HIT_FIELDS[spelling.fold(key)] then
+    nodes.write(owner.node, key, value)
+  else
+    read_field(owner, key, name)
+    words.fail("%s, and its '%s' cannot be set here", words.what(owner, name), key)
+  end
+end
+
+--- For a vector or a colour, gives a new one with this part replaced. Else sets the field.
+function access.set_component(owner, key, value, name)
+  local parts = PARTS[kinds.of(owner)]
+  local at = parts and parts[key]
+  if not at then
+    access.set_field(owner, key, value, name)
+    return nil
+  elseif type(value) ~= "number" then
+    words.refuse(words.describe(owner) .. "'s " .. key, "a number", value)
+  end
+  local a, b, c = at == 1 and value or owner[1], at == 2 and value or owner[2],
+    at == 3 and value or owner[3]
+  if parts == AXES then
+    return (vec3.new(a, b, c))
+  end
+  return (color.new(a, b, c, at == 4 and value or owner[4]))
+end
+
+local function refuse_index(owner, index, name)
+  words.fail("%s, so it has no item [%s]", words.what(owner, name), text.show(index, "none"))
+end
+
+-- An empty plain table has no items, so only a map's key can make sense of it.
+local function indexed_kind(owner, index)
+  return (containers.kind(owner, type(index) == "number" and "list" or "map"))
+end
+
+function access.index(owner, index, name)
+  local kind = indexed_kind(owner, index)
+  if kind == "list" then
+    return owner[lists.place(index, containers.count(owner), name, "item")]
+  elseif kind == "map" then
+    return (read_key(owner, maps.key(index), name))
+  elseif kind ~= "string" then
+    refuse_index(owner, index, name)
+  end
+  local characters, count = utf8.characters(owner)
+  return characters[lists.place(index, count, name, "character")]
+end
+
+function access.set_index(owner, index, value, name)
+  local kind = indexed_kind(owner, index)
+  if kind == "list" then
+    local place = lists.place(index, containers.count(owner), name, "item")
+    owner[place] = containers.storable(owner, value)
+  elseif kind == "map" then
+    containers.set(owner, maps.key(index), value)
+  elseif kind == "string" then
+    words.fail("%s, and text cannot be changed in place", words.what(owner, name))
+  else
+    refuse_index(owner, index, name)
+  end
+end
+
+return access

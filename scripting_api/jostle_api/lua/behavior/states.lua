@@ -1,0 +1,91 @@
+-- Changes of state, and which handlers are live.
+
+local clock = require("clock")
+local dispatch = require("dispatch")
+local waits = require("behavior.waits")
+local words = require("behavior.words")
+
+local states = {}
+
+-- More changes than this in one tick are taken to be a circle with no way out.
+local MAX_CHANGES = 32
+
+--- The key under which a plan lists the handlers that are live before any state is.
+states.NONE = ""
+
+--- The handlers for `trigger` that are live now: the behavior's own, then its state's.
+function states.live(instance, trigger)
+  return instance.behavior.plan.live[instance.machine.state or states.NONE][trigger]
+end
+
+local function matches(handler, subject)
+  local wanted = handler.argument
+  if wanted == nil or wanted == subject then
+    return true
+  end
+  return type(subject) == "table" and (subject.name == wanted or subject:has_tag(wanted))
+end
+
+--- Starts one handler, unless it is an `on tick` that is still waiting.
+function states.start(instance, handler, other, detail)
+  if not instance.machine.busy[handler.id] then
+    local run = instance.behavior.handlers[handler.index]
+    dispatch.call(instance, handler.trigger, run, instance.node, other, detail)
+  end
+end
+
+--- Starts the live handlers whose argument fits `subject`: a name, or the node touched.
+function states.fire(instance, trigger, subject, other, detail)
+  local live, machine = states.live(instance, trigger), instance.machine
+  local entries = machine.entries
+  for i = 1, live and #live or 0 do
+    local handler = live[i]
+    -- Once one has changed the state, the rest of the old state's are no longer live.
+    if (not handler.state or machine.entries == entries) and matches(handler, subject) then
+      states.start(instance, handler, other, detail)
+    end
+  end
+end
+
+function states.enter(instance, name)
+  local machine = instance.machine
+  machine.state, machine.entered, machine.entries = name, clock.tick, machine.entries + 1
+  machine.leaving = nil
+  for _, key in ipairs(instance.behavior.plan.counters_of[name]) do
+    machine.counters[key] = nil
+  end
+  states.fire(instance, "enter")
+end
+
+local function count_change(machine, name)
+  if machine.changed_at ~= clock.tick then
+    machine.changed_at, machine.changes = clock.tick, 0
+  end
+  if machine.changes == MAX_CHANGES then
+    words.fail("cannot go to %s: the state has already changed %d times in this tick; "
+      .. "do the states lead round in a circle?", name, MAX_CHANGES)
+  end
+  machine.changes = machine.changes + 1
+end
+
+function states.go_to(instance, name)
+  local machine = instance.machine
+  count_change(machine, name)
+  local entries = machine.entries
+  -- A `go to` inside `on exit` only changes where the machine ends up.
+  if machine.state and not machine.leaving then
+    machine.leaving = true
+    waits.cancel_state(instance, machine.state)
+    states.fire(instance, "exit")
+  end
+  if machine.entries == entries then
+    states.enter(instance, name)
+  end
+end
+
+--- Seconds since the state was entered.
+function states.age(instance)
+  return (clock.tick - instance.machine.entered) / clock.rate
+end
+
+return states

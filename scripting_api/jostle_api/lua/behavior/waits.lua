@@ -1,0 +1,90 @@
+-- Handlers that are suspended in a `wait`.
+--
+-- Each is a frame in `machine.waiting`: plain data that gives its handler's id, the number of the
+-- wait, the tick when it is due and its locals.
+
+local clock = require("clock")
+local dispatch = require("dispatch")
+local text = require("text")
+local timers = require("timers")
+local words = require("behavior.words")
+
+local waits = {}
+
+local MAX_WAITING = 64
+
+--- A duration written in seconds, checked.
+function waits.seconds(amount, name)
+  if type(amount) ~= "number" or amount - amount ~= 0 then
+    words.refuse("a duration", "a finite number", amount, name)
+  elseif amount < 0 then
+    words.fail("a duration must be 0 or more, got %s", text.show(amount))
+  end
+  return amount
+end
+
+--- A duration written in ticks, as seconds.
+function waits.ticks(amount, name)
+  return waits.seconds(amount, name) / clock.rate
+end
+
+--- Suspends a run for `seconds`, or until the next tick if that is later.
+function waits.suspend(instance, id, wait, locals, seconds)
+  local machine = instance.machine
+  local waiting = machine.waiting
+  if #waiting >= MAX_WAITING then
+    words.fail("cannot wait: %d runs of this behavior's handlers are waiting already", MAX_WAITING)
+  end
+  local due = clock.tick + math.max(1, clock.ticks_for(seconds))
+  waiting[#waiting + 1] = { handler = id, wait = wait, due = due, locals = locals }
+  machine.busy[id] = instance.behavior.plan.by_id[id].trigger == "tick" or nil
+  timers.wake(instance, due)
+end
+
+local function take_out(machine, place)
+  local frame = table.remove(machine.waiting, place)
+  machine.busy[frame.handler] = nil
+  return frame
+end
+
+--- Drops the frames for which `is_cancelled(frame)` holds.
+function waits.cancel(machine, is_cancelled)
+  local place = 1
+  while machine.waiting[place] do
+    if is_cancelled(machine.waiting[place]) then
+      take_out(machine, place)
+    else
+      place = place + 1
+    end
+  end
+end
+
+function waits.cancel_state(instance, state)
+  local machine, by_id = instance.machine, instance.behavior.plan.by_id
+  for place = #machine.waiting, 1, -1 do
+    if by_id[machine.waiting[place].handler].state == state then
+      take_out(machine, place)
+    end
+  end
+end
+
+--- Goes on with the frames that are due, in the order in which they began to wait.
+function waits.resume_due(instance)
+  local machine, behavior, place = instance.machine, instance.behavior, 1
+  while machine.waiting[place] and not instance.suspended do
+    if machine.waiting[place].due > clock.tick then
+      place = place + 1
+    else
+      local frame = take_out(machine, place)
+      local handler = behavior.plan.by_id[frame.handler]
+      local run = behavior.handlers[handler.index]
+      dispatch.call(instance, handler.trigger, run, instance.node, nil, nil, frame)
+      place = 1 -- the run may have cancelled any of the others
+    end
+  end
+  if instance.suspended and machine.waiting[1] then
+    timers.wake(instance, clock.tick + 1)
+  end
+end
+
+return waits
