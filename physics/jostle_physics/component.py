@@ -105,14 +105,16 @@ class Component(Declared):
 
     def _join(self) -> None:
         vars(self)["_linked"] = True
-        self._watch()
+        if self._references:
+            self._watch()
         self._start()
 
     def _leave(self) -> None:
         if self._linked:
             self._release()
             self._stop()
-            self._unwatch()
+            if self._references:
+                self._unwatch()
         vars(self)["_removed"] = True
 
     def _resolved(self, parsed: Mapping[str, Any]) -> dict[str, Entity]:

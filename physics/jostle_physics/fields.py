@@ -210,7 +210,7 @@ class Declared:
         return self._read(self.field_named(name).name)
 
     def _assign(self, name: str, value: object) -> None:
-        if name[0] == "_":
+        if name[:1] == "_":
             object.__setattr__(self, name, value)
         else:
             self.update({name: value})

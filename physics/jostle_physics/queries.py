@@ -55,10 +55,11 @@ class Queries:
     def _prepare(self, only: Filter, triggers_by_default: bool) -> QueryFilter:
         self._sync()
         caller, tag, layers, ignore, triggers = only
+        rig = None if caller is None else caller.rig
         return QueryFilter(
             ALL_LAYERS if layers is None else self._layers.mask(layers),
             triggers_by_default if triggers is None else triggers,
-            None if caller is None or caller.rig is None else caller.rig.row,
+            None if rig is None else rig.row,
             self._acceptor(tag, ignore) if ignore or tag is not None else None,
         )
 

@@ -134,8 +134,6 @@ class Rigs:
         self._world.remove_body(rig.row)
         self.nesting.forget(rig)
         rig.definition = None
-        self._table.set_vector(rig.row, state.FREE_X, ZERO)
-        self._table.set_vector(rig.row, state.TURN_X, ZERO)
         self._table.cells[rig.row * STRIDE + state.INVERSE_MASS] = 0.0
         self._table.cells[rig.row * STRIDE + state.ASLEEP] = 0.0
 

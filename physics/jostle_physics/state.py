@@ -20,7 +20,8 @@ VX, VY, VZ = 3, 4, 5
 FX, FY, FZ = 6, 7, 8
 # 1 / total mass for an enabled dynamic body, else 0: forces and impulses then do nothing.
 INVERSE_MASS = 9
-# 1 along the world axes on which the body can move, else 0 (locks, z in 2D, static, disabled).
+# 1 along the world axes on which the body can move, else 0 (locks, z in 2D, static). A disabled
+# body has them too, so that it can be given a velocity before it is enabled.
 FREE_X, FREE_Y, FREE_Z = 10, 11, 12
 # Set to 1 by whoever writes a velocity, force or torque; physics wakes the body and clears it.
 PUSHED = 13
@@ -43,6 +44,8 @@ HAS_THRUSTER, THROTTLE, THRUST = 30, 31, 32
 TURN_X, TURN_Y, TURN_Z = 33, 34, 35
 
 STRIDE: Final = 36
+
+_new_tuple = tuple.__new__  # twice as quick as a named tuple's own constructor
 
 
 class PoseState(IntEnum):
@@ -83,7 +86,7 @@ class StateTable:
         """The three cells from `column` on."""
         at = row * STRIDE + column
         cells = self.cells
-        return Vec3(cells[at], cells[at + 1], cells[at + 2])
+        return _new_tuple(Vec3, (cells[at], cells[at + 1], cells[at + 2]))
 
     def set_vector(self, row: int, column: int, vector: tuple[float, float, float]) -> None:
         at = row * STRIDE + column

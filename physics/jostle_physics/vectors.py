@@ -107,33 +107,3 @@ def rotate(vector: Vec3, euler: Vec3) -> Vec3:
     y, z = _turn(y, vector[2], euler[0])
     z, x = _turn(z, x, euler[1])
     return Vec3(x, y, z)
-
-
-def unrotate(vector: Vec3, euler: Vec3) -> Vec3:
-    """The inverse of `rotate`."""
-    z, x = _turn(vector[2], vector[0], -euler[1])
-    y, z = _turn(vector[1], z, -euler[0])
-    x, y = _turn(x, y, -euler[2])
-    return Vec3(x, y, z)
-
-
-def compose(outer: Vec3, inner: Vec3) -> Vec3:
-    """The Euler angles of `inner` seen from outside a frame turned by `outer`."""
-    if not (outer[0] or outer[1] or (outer[2] and (inner[0] or inner[1]))):
-        return Vec3(inner[0], inner[1], outer[2] + inner[2])
-    return _euler_of(*(rotate(rotate(axis, inner), outer) for axis in (UNIT_X, UNIT_Y, UNIT_Z)))
-
-
-def relative(outer: Vec3, world: Vec3) -> Vec3:
-    """The `inner` for which `compose(outer, inner)` is `world`."""
-    if not (outer[0] or outer[1] or (outer[2] and (world[0] or world[1]))):
-        return Vec3(world[0], world[1], world[2] - outer[2])
-    return _euler_of(*(unrotate(rotate(axis, world), outer) for axis in (UNIT_X, UNIT_Y, UNIT_Z)))
-
-
-def _euler_of(x_axis: Vec3, y_axis: Vec3, z_axis: Vec3) -> Vec3:
-    level = math.hypot(z_axis.x, z_axis.z)
-    pitch = math.atan2(-z_axis.y, level)
-    if level < 1e-9:  # Pointing straight up or down, yaw and roll are one turn.
-        return Vec3(pitch, math.atan2(-x_axis.z, x_axis.x), 0.0)
-    return Vec3(pitch, math.atan2(z_axis.x, z_axis.z), math.atan2(x_axis.y, y_axis.y))

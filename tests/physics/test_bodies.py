@@ -1,11 +1,12 @@
 import math
 
 import pytest
+from pytest import approx
+
 from jostle_physics import state
 from jostle_physics.errors import BadValueError
 from jostle_physics.vectors import ZERO, Vec3
 from physics.pieces import GROUND, G, crate, disc, fixture
-from pytest import approx
 
 
 @pytest.mark.parametrize("substeps", [1, 4])
@@ -155,6 +156,21 @@ def test_a_body_keeps_its_velocity_through_edits(bench):
     assert world.step()["a"].position.x == approx(5 * 3 / 60)
     body.type = "static"
     assert world.step()["a"].velocity == ZERO
+
+
+def test_a_disabled_body_may_be_given_a_velocity_for_later(bench):
+    world = bench(crate("a", enabled=False), gravity="zero")
+    world.get("a", "body").velocity = (6, 0, 1)
+    world.step(5).sim.set_enabled(world["a"], True)
+    assert world.step(10)["a"].position == approx((1, 0, 0))
+
+
+@pytest.mark.parametrize("substeps", [1, 2])
+def test_a_stack_stands_and_falls_asleep(bench, substeps):
+    stack = [crate(f"c{n}", (0, n + 0.5)) for n in range(5)]
+    world = bench(GROUND, *stack, substeps=substeps).step(600)
+    assert (world["c4"].position, world["c4"].asleep) == (approx((0, 4.5, 0), abs=0.04), True)
+    assert world.heard("c3") == ["enter c2", "enter c4"]
 
 
 def test_a_kinematic_write_moves_over_one_step_and_carries(bench):

@@ -6,6 +6,7 @@ from contextlib import suppress
 import numpy as np
 from hypothesis import given, settings
 from hypothesis import strategies as st
+
 from jostle_physics.components import COMPONENTS
 from jostle_physics.errors import BadValueError
 from jostle_physics.vectors import Vec3

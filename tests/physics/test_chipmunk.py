@@ -3,6 +3,7 @@
 import gc
 
 import pytest
+
 from jostle_physics.backends.chipmunk import access
 from physics.pieces import GROUND, crate, disc, fixture
 

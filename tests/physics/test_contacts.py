@@ -1,7 +1,8 @@
 import pytest
+from pytest import approx
+
 from jostle_physics.vectors import Vec3
 from physics.pieces import GROUND, G, crate, disc, fixture, sensor
-from pytest import approx
 
 AWAY = Vec3(50, 50)
 

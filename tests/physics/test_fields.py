@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+
 from jostle_physics import values
 from jostle_physics.components import COMPONENTS, check_node
 from jostle_physics.errors import BadTypeError, BadValueError, FieldError, RemovedError

@@ -1,9 +1,10 @@
 import math
 
 import pytest
+from pytest import approx
+
 from jostle_physics.vectors import Vec3
 from physics.pieces import GROUND, G, crate, disc, fixture
-from pytest import approx
 
 
 def test_a_pendulum_keeps_its_period(bench):

@@ -2,9 +2,10 @@ import math
 
 from hypothesis import given
 from hypothesis import strategies as st
+from pytest import approx
+
 from jostle_physics.poses import Pose
 from jostle_physics.vectors import UNIT_X, UNIT_Y, UNIT_Z, ZERO, Vec3, rotate
-from pytest import approx
 
 vectors = st.builds(Vec3, *[st.floats(-3, 3)] * 3)
 factors = st.floats(0.2, 3) | st.floats(-3, -0.2)

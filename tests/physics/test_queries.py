@@ -1,9 +1,10 @@
 import pytest
+from pytest import approx
+
 from jostle_physics.errors import BadValueError
 from jostle_physics.queries import Filter
 from jostle_physics.vectors import UNIT_X, ZERO, Vec3
 from physics.pieces import crate, disc, fixture, sensor
-from pytest import approx
 
 
 @pytest.fixture

@@ -1,6 +1,7 @@
 import pytest
-from physics.pieces import crate
 from pytest import approx
+
+from physics.pieces import crate
 
 
 def test_thrust_spools_up_and_down_in_a_straight_line(bench):

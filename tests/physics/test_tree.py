@@ -1,10 +1,11 @@
 import math
 
 import pytest
+from pytest import approx
+
 from jostle_physics.errors import BadValueError, FieldError
 from jostle_physics.vectors import ZERO, Vec3
 from physics.pieces import GROUND, crate, fixture
-from pytest import approx
 
 DOWN = Vec3(0, -1)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from functools import cache
+from operator import itemgetter
 from typing import Any, ClassVar
 
 from jostle_physics import fields, state, values
@@ -16,6 +17,7 @@ from jostle_physics.world import BodyDef
 
 # What a body weighs once the parts that gave it all its mass are gone or disabled.
 _LAST_RESORT_MASS = 1.0
+_defining = itemgetter(*BodyDef._fields)
 
 
 @cache
@@ -116,12 +118,11 @@ class Body(Component):
             self.check_total_mass(self._mass_of_parts())
 
     def _start(self) -> None:
-        entity, table = self._entity, self._simulation.table
+        entity = self._entity
         if "collider" not in entity.components and next(self._colliders(), None) is None:
             entity.components["collider"] = Collider(self._simulation, entity, {})
             entity.components["collider"]._join()
-        table.set_vector(entity.row, state.VX, self._values["velocity"])
-        table.set_vector(entity.row, state.WX, self._values["angular_velocity"])
+        self._write_freedom()
 
     def _arrived(self) -> None:
         if not self._values["start_awake"]:
@@ -129,23 +130,31 @@ class Body(Component):
 
     def _stop(self) -> None:
         table, row = self._simulation.table, self._entity.row
-        table.rows[row, state.VX : state.PUSHED + 1] = 0.0
-        table.rows[row, state.WX : state.TZ + 1] = 0.0
-        table.set_vector(row, state.TURN_X, ZERO)
+        for column in (state.VX, state.FX, state.FREE_X, state.WX, state.TX, state.TURN_X):
+            table.set_vector(row, column, ZERO)
 
     def _definition(self) -> BodyDef | None:
         given = self._values
-        return BodyDef(*[given[name] for name in BodyDef._fields]) if given["enabled"] else None
+        return BodyDef._make(_defining(given)) if given["enabled"] else None
 
-    def _freedom(self) -> tuple[Vec3, Vec3]:
-        """1 along each axis on which it can move, and about each on which it can turn."""
-        given = self._values
-        if given["type"] == "static":
-            return ZERO, ZERO
-        return _unlocked("xy", given["lock_position"]), _unlocked("z", given["lock_rotation"])
+    def _write_freedom(self) -> None:
+        """Tell the table on which axes it can move and turn, and stop it on the others."""
+        given, table, row = self._values, self._simulation.table, self._entity.row
+        free = turn = ZERO
+        if given["type"] != "static":
+            free = _unlocked("xy", given["lock_position"])
+            turn = _unlocked("z", given["lock_rotation"])
+        table.set_vector(row, state.FREE_X, free)
+        table.set_vector(row, state.TURN_X, turn)
+        for column, name, mask in (
+            (state.VX, "velocity", free),
+            (state.WX, "angular_velocity", turn),
+        ):
+            if given[name] != ZERO:
+                table.set_vector(row, column, given[name] * mask + ZERO)
 
     def _weigh(self, rig: Rig) -> None:
-        """Give the world its mass, and the table all that follows from its fields."""
+        """Give the world and the table its mass."""
         given, table, row = self._values, self._simulation.table, rig.row
         parts = sum(rig.attached.values())
         own = given["mass"] or (0.0 if parts else _LAST_RESORT_MASS)
@@ -153,18 +162,6 @@ class Body(Component):
         self._simulation.world.set_mass(row, own, None if center is None else center * rig.scale)
         dynamic = given["type"] == "dynamic"
         table.cells[row * STRIDE + state.INVERSE_MASS] = 1.0 / (own + parts) if dynamic else 0.0
-        free, turn = self._freedom()
-        table.set_vector(row, state.FREE_X, free)
-        table.set_vector(row, state.TURN_X, turn)
-
-    def _refresh(self) -> None:
-        table, row = self._simulation.table, self._entity.row
-        for column, free in zip((state.VX, state.WX), self._freedom(), strict=True):
-            velocity = table.vector(row, column)
-            if velocity != ZERO:
-                table.set_vector(row, column, velocity * free + ZERO)
-        if self._entity.rig is not None:
-            self._simulation.rigs.reweigh(self._entity.rig)
 
     def _write(self, parsed: dict[str, Any]) -> None:
         if "kinematic" in parsed:
@@ -178,11 +175,13 @@ class Body(Component):
         simulation, entity = self._simulation, self._entity
         assert entity.rig is not None
         changed = {name for name in changes if changes[name] != before[name]}
+        if changed & {"type", "lock_position", "lock_rotation"}:
+            self._values.update(velocity=entity.velocity, angular_velocity=entity.angular_velocity)
+            self._write_freedom()
         if changed & {"type", "enabled"}:
             simulation.restructure(entity)
         elif changed - {"velocity", "angular_velocity"}:
             simulation.rigs.refresh(entity.rig)
-            self._refresh()
             simulation.rigs.weigh()
         if "velocity" in changes:
             simulation.motion.set_velocity(entity, changes["velocity"])

@@ -112,6 +112,9 @@ class Joint(Component):
 
     def set_motor(self, speed: float | None, force: float | None = None) -> None:
         """Run at a speed in place of any goal, or run free if it is None."""
+        if self.kind == "fixed":
+            problem = "must be hinge or slider for a motor to run, not fixed"
+            raise FieldValueError(self.section, "kind", problem)
         changes = {"motor_speed": speed, "goal": None}
         self.update(changes if force is None else {**changes, "motor_force": force})
 

@@ -12,6 +12,9 @@ from jostle_physics.world import ALL_LAYERS, ColliderId, QueryFilter, RayHit
 # A ray that starts less than this deep and heads out starts on the surface, as a ricochet does.
 _SKIN = 1e-9
 
+# A ray's start and end, the x and y of its unit direction, and its length.
+_Ray = tuple[tuple[float, float], tuple[float, float], float, float, float]
+
 
 @lru_cache(maxsize=4096)
 def _shape_filter(skip_body: int | None, layers: int) -> pymunk.ShapeFilter:
@@ -36,57 +39,54 @@ class Casts:
             return None
         return fixture.id if only.accept is None or only.accept(fixture.id) else None
 
-    def _hit(
-        self,
-        found: pymunk.SegmentQueryInfo,
-        origin: Vec3,
-        x: float,
-        y: float,
-        reach: float,
-        only: QueryFilter,
-    ) -> RayHit | None:
-        """`x` and `y` are the ray's unit direction."""
+    def _hit(self, found: pymunk.SegmentQueryInfo, ray: _Ray, only: QueryFilter) -> RayHit | None:
         shape, point, normal, alpha = found
         collider = self._accepted(shape, only)
         if collider is None:
             return None
-        if alpha:
-            normal_3d = Vec3(normal[0] + 0.0, normal[1] + 0.0, 0.0)
-            return RayHit(collider, Vec3(point[0], point[1], 0.0), normal_3d, alpha * reach)
-        return self._from_inside(shape, collider, origin, x, y)
+        start, _, x, y, reach = ray
+        if not alpha:  # From inside, the engine's point and normal mean nothing.
+            nearest = shape.point_query(start)
+            if nearest.distance > -_SKIN and nearest.gradient.dot((x, y)) > 0:
+                return None
+            point, normal = pymunk.Vec2d(*start), pymunk.Vec2d(-x, -y)
+        normal_3d = Vec3(normal[0] + 0.0, normal[1] + 0.0, 0.0)
+        return RayHit(collider, Vec3(point[0], point[1], 0.0), normal_3d, alpha * reach)
 
-    @staticmethod
-    def _from_inside(
-        shape: pymunk.Shape, collider: ColliderId, origin: Vec3, x: float, y: float
-    ) -> RayHit | None:
-        nearest = shape.point_query(origin[:2])
-        if nearest.distance > -_SKIN and nearest.gradient.dot((x, y)) > 0:
-            return None
-        return RayHit(collider, Vec3(origin[0], origin[1], 0.0), -Vec3(x, y, 0.0), 0.0)
-
-    def ray(
-        self, origin: Vec3, direction: Vec3, reach: float, only: QueryFilter, first: bool
-    ) -> list[RayHit]:
-        """The hits; if `first`, perhaps only the nearest."""
+    def _aim(self, origin: Vec3, direction: Vec3, reach: float) -> _Ray | None:
         if self.misfiled:
             self.refile()
         length = math.hypot(direction[0], direction[1])
         if not length:
-            return []
+            return None
         x, y = direction[0] / length, direction[1] / length
         reach += reach * _SKIN + _SKIN  # the engine leaves out a hit at the very end
-        start, end = origin[:2], (origin[0] + x * reach, origin[1] + y * reach)
+        return origin[:2], (origin[0] + x * reach, origin[1] + y * reach), x, y, reach
+
+    def first(
+        self, origin: Vec3, direction: Vec3, reach: float, only: QueryFilter
+    ) -> RayHit | None:
+        ray = self._aim(origin, direction, reach)
+        if ray is None:
+            return None
         shape_filter = _shape_filter(only.skip_body, only.layers)
-        if first:
-            found = self._space.segment_query_first(start, end, 0.0, shape_filter)
-            if found is None:
-                return []
-            hit = self._hit(found, origin, x, y, reach, only)
-            if hit is not None:
-                return [hit]
-        everything = self._space.segment_query(start, end, 0.0, shape_filter)
-        hits = (self._hit(found, origin, x, y, reach, only) for found in everything)
-        return [hit for hit in hits if hit is not None]
+        found = self._space.segment_query_first(ray[0], ray[1], 0.0, shape_filter)
+        if found is None:
+            return None
+        # The engine knows nothing of triggers or tags. If its nearest will not do, look at all.
+        return self._hit(found, ray, only) or min(
+            self.every(origin, direction, reach, only),
+            key=lambda hit: (hit.distance, hit.collider),
+            default=None,
+        )
+
+    def every(self, origin: Vec3, direction: Vec3, reach: float, only: QueryFilter) -> list[RayHit]:
+        ray = self._aim(origin, direction, reach)
+        if ray is None:
+            return []
+        shape_filter = _shape_filter(only.skip_body, only.layers)
+        found = self._space.segment_query(ray[0], ray[1], 0.0, shape_filter)
+        return list(filter(None, (self._hit(each, ray, only) for each in found)))
 
     def sphere(
         self, center: Vec3, radius: float, only: QueryFilter

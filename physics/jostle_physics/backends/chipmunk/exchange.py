@@ -5,6 +5,7 @@ from collections.abc import Mapping
 
 import numpy as np
 import pymunk
+from numpy.typing import NDArray
 
 from jostle_physics import state
 from jostle_physics.backends.chipmunk import access
@@ -12,11 +13,20 @@ from jostle_physics.backends.chipmunk.access import FX, FY, NARROW, SPIN, TORQUE
 from jostle_physics.backends.chipmunk.drag import Drag
 from jostle_physics.backends.chipmunk.records import Solid
 from jostle_physics.state import STRIDE, StateTable
-from jostle_physics.values import LARGEST
-from jostle_physics.world import Floats, Rows
+from jostle_physics.world import BodyDef, Floats, Rows
 
-_ABSENT, _KINEMATIC, _DYNAMIC = 0, 1, 2
-_KINDS = {"static": _ABSENT, "kinematic": _KINEMATIC, "dynamic": _DYNAMIC}
+# What a row holds: nothing that moves, a kinematic body, or a dynamic one with or without locks.
+_ABSENT, _KINEMATIC, _LOCKED, _FREE = range(4)
+# The runs of columns that a step clears: the forces, and what has no meaning in the plane.
+_SPENT = ((state.VZ, 4), (state.PUSHED, 1), (state.WX, 2), (state.TX, 3))
+# Far above what checked values make of each other, and far below an overflow when squared.
+_RUNAWAY = 1e60
+
+
+def _kind(definition: BodyDef) -> int:
+    if definition.type != "dynamic":
+        return _KINEMATIC if definition.type == "kinematic" else _ABSENT
+    return _LOCKED if definition.lock_position or definition.lock_rotation else _FREE
 
 
 def _span(rows: Rows) -> slice | Rows:
@@ -25,9 +35,21 @@ def _span(rows: Rows) -> slice | Rows:
     return slice(first, last + 1) if last - first + 1 == len(rows) else rows
 
 
-def _pairs(table: Floats, column: int) -> np.ndarray[tuple[int], np.dtype[np.complex128]]:
+def _pairs(table: Floats, column: int) -> NDArray[np.complex128]:
     """Two neighbouring columns as one of x + iy, which numpy moves in a single pass."""
     return table[:, column : column + 2].view(np.complex128)[:, 0]
+
+
+def _add_forces(blocks: Floats, forces: NDArray[np.complex128], torques: Floats) -> None:
+    _pairs(blocks, FX)[:] += forces
+    blocks[:, TORQUE] += torques
+
+
+def _bounded(blocks: Floats) -> Floats:
+    """The engine takes NaN without complaint, and spreads it to all that the body touches."""
+    if not (blocks.min() >= -_RUNAWAY and blocks.max() <= _RUNAWAY):
+        np.nan_to_num(blocks, copy=False).clip(-_RUNAWAY, _RUNAWAY, out=blocks)
+    return blocks
 
 
 class Exchange:
@@ -47,11 +69,16 @@ class Exchange:
         self._columns = table.rows.T
         self._position, self._velocity = _pairs(table.rows, state.X), _pairs(table.rows, state.VX)
         self._force, self._free = _pairs(table.rows, state.FX), _pairs(table.rows, state.FREE_X)
-        self._lasting: tuple[Rows, Floats] | None = None  # this tick's forces, for later substeps
+        self._spent = [
+            (table.rows[:, first : first + width].view(f"V{8 * width}")[:, 0], np.void(8 * width))
+            for first, width in _SPENT
+        ]
+        # This tick's pushed rows, their forces and their torques, for the later substeps.
+        self._lasting: tuple[Rows, NDArray[np.complex128], Floats] | None = None
 
     def add(self, solid: Solid) -> None:
         """Take on a body, or note its new definition."""
-        kind = self._kinds[solid.row] = _KINDS[solid.definition.type]
+        kind = self._kinds[solid.row] = _kind(solid.definition)
         if kind:
             self.access.add(solid)
             self._row_of[solid.body] = solid.row
@@ -73,7 +100,7 @@ class Exchange:
 
     @property
     def dynamic(self) -> Rows:
-        return np.flatnonzero(self._kinds[: self._table.top] == _DYNAMIC)
+        return np.flatnonzero(self._kinds[: self._table.top] >= _LOCKED)
 
     def push_locally(self, rows: Rows, forces: Floats, torques: Floats) -> None:
         local = _pairs(forces, 0)
@@ -86,65 +113,55 @@ class Exchange:
     def take_pushes(self, dt: float, substeps: int) -> None:
         """Hand the engine what was written to the table, for a first substep of `dt`."""
         self._lasting = None
-        columns = self._columns
-        pushed = (columns[state.PUSHED, : self._table.top] != 0).nonzero()[0]
+        pushed = (self._columns[state.PUSHED, : self._table.top] != 0).nonzero()[0]
         if not len(pushed):
             return
-        kinds = self._kinds[pushed]
-        if kinds.min() == _DYNAMIC:
-            self._push(pushed, None, dt, substeps)
-        else:
-            if kinds.any():
-                self._push(pushed[kinds != _ABSENT], kinds[kinds != _ABSENT], dt, substeps)
-            for row in pushed[kinds == _ABSENT].tolist():
-                if row in self._solids:  # a static body has no velocity, whatever was written
-                    self._table.rows[row, state.VX : state.VZ + 1] = 0.0
-                    self._table.rows[row, state.WX : state.WZ + 1] = 0.0
-        # What has no meaning in the plane is dropped along with the forces.
         at = _span(pushed)
-        for column in (state.VZ, state.FY, state.WX, state.TX):
-            _pairs(self._table.rows, column)[at] = 0.0
-        columns[state.TZ][at] = 0.0
-        columns[state.PUSHED][at] = 0.0
+        kinds = self._kinds[at]
+        if kinds.min() == _FREE:
+            self._push(pushed, dt, substeps)
+        else:
+            self._restrain(pushed[kinds != _FREE], kinds[kinds != _FREE])
+            if kinds.any():
+                self._push(pushed[kinds != _ABSENT], dt, substeps)
+        for run, nothing in self._spent:
+            run[at] = nothing
 
-    def _push(self, rows: Rows, kinds: np.ndarray | None, dt: float, substeps: int) -> None:
+    def _restrain(self, rows: Rows, kinds: NDArray[np.int8]) -> None:
+        """Strike from the table what bodies that are not wholly free cannot do."""
+        columns, free = self._columns, self._free[rows]
+        forced = kinds == _LOCKED
+        for mask, velocity, force in (
+            (free.real, state.VX, state.FX),
+            (free.imag, state.VY, state.FY),
+            (columns[state.TURN_Z][rows], state.WZ, state.TZ),
+        ):
+            columns[velocity][rows[mask == 0]] = 0.0
+            columns[force][rows[mask * forced == 0]] = 0.0
+
+    def _push(self, rows: Rows, dt: float, substeps: int) -> None:
         columns, at = self._columns, _span(rows)
         for row in rows[columns[state.ASLEEP][at] != 0].tolist():
             self._solids[row].body.activate()
-        free = self._free[at]
-        wanted = np.empty((len(rows), 6))  # x and y velocity, x and y force, spin, torque
-        _pairs(wanted, 0)[:], _pairs(wanted, 2)[:] = self._velocity[at], self._force[at]
-        wanted[:, 4], wanted[:, 5] = columns[state.WZ][at], columns[state.TZ][at]
-        if not (wanted.min() >= -LARGEST and wanted.max() <= LARGEST):
-            wanted = np.nan_to_num(wanted).clip(-LARGEST, LARGEST)
-        turn = columns[state.TURN_Z][at]
-        for column, mask in enumerate((free.real, free.imag, free.real, free.imag, turn, turn)):
-            wanted[:, column] *= mask
-        if kinds is not None:
-            wanted[np.ix_(kinds == _KINEMATIC, (2, 3, 5))] = 0.0
         blocks = self.access.load(rows, NARROW)
         tied = self.ties[at].nonzero()[0]
         before = blocks[tied]
-        _pairs(blocks, VX)[:], blocks[:, SPIN] = _pairs(wanted, 0), wanted[:, 4]
-        self._add_forces(blocks, wanted)
+        _pairs(blocks, VX)[:], blocks[:, SPIN] = self._velocity[at], columns[state.WZ][at]
+        forces = (self._force[at], columns[state.TZ][at])
+        _add_forces(blocks, *forces)
         if len(tied):
-            self._hold_back(rows, blocks, tied, before, dt)
-        self.access.store(rows, blocks)
+            self._hold_back(rows, _bounded(blocks), tied, before, dt)
+        self.access.store(rows, _bounded(blocks))
         if substeps > 1:
-            self._lasting = (rows, wanted)
-
-    @staticmethod
-    def _add_forces(blocks: Floats, wanted: Floats) -> None:
-        _pairs(blocks, FX)[:] += _pairs(wanted, 2)
-        blocks[:, TORQUE] += wanted[:, 5]
+            self._lasting = (rows, forces[0].copy(), forces[1].copy())
 
     def repeat_forces(self) -> None:
         """The engine clears forces in each substep, but they last a tick."""
         if self._lasting is not None:
-            rows, wanted = self._lasting
+            rows, forces, torques = self._lasting
             blocks = self.access.load(rows, NARROW)
-            self._add_forces(blocks, wanted)
-            self.access.store(rows, blocks)
+            _add_forces(blocks, forces, torques)
+            self.access.store(rows, _bounded(blocks))
 
     def _hold_back(self, rows: Rows, blocks: Floats, tied: Rows, before: Floats, dt: float) -> None:
         """Turn into a force whatever part of a new velocity a joint or a contact may refuse.

@@ -82,6 +82,11 @@ class Link:
             self._space.remove(*self._ground)
         self._constraints, self._bearers, self._drive = [], [], None
 
+    @property
+    def keeps_apart(self) -> bool:
+        """Whether it stops its bodies from meeting."""
+        return bool(self._constraints) and not self.definition.collide_connected
+
     def _make(self, turns: bool) -> list[pymunk.Constraint]:
         return [*self._hold_angle(turns), self._pivot()]
 

@@ -1,4 +1,4 @@
-"""What the back end keeps for each body and collider."""
+"""What the back end keeps for each body, collider and touching pair."""
 
 from __future__ import annotations
 
@@ -10,7 +10,6 @@ from jostle_physics.world import BodyDef, ColliderDef, ColliderId
 
 if TYPE_CHECKING:
     from jostle_physics.backends.chipmunk.joints import Link
-    from jostle_physics.backends.chipmunk.touches import Pair
 
 
 class Solid:
@@ -41,3 +40,16 @@ class Fixture:
     def live_shapes(self) -> list[pymunk.Shape]:
         """The shapes that belong in the space."""
         return self.shapes if self.definition.enabled else []
+
+
+class Pair:
+    """Two colliders that touch, or did in this tick."""
+
+    __slots__ = ("first", "key", "second", "shapes", "solid")
+
+    def __init__(self, first: Fixture, second: Fixture) -> None:
+        self.first, self.second = first, second
+        self.key = (first.id, second.id)
+        self.solid = not (first.definition.trigger or second.definition.trigger)
+        # The pairs of shapes that touch, each with whether the engine is watching it.
+        self.shapes: dict[tuple[pymunk.Shape, pymunk.Shape], bool] = {}

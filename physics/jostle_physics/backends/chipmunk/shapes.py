@@ -98,6 +98,11 @@ def mass_properties(
     fixtures: Collection[Fixture], own: float, center: Point | None, default_size: float
 ) -> tuple[float, Point, float]:
     """A body's mass, its centre of mass, and its moment about that."""
+    if len(fixtures) == 1:  # the usual case, which needs no sharing out
+        [only] = fixtures
+        if len(only.shapes) == 1:
+            [(_, place, unit)], mass = _pieces(only), own + only.definition.mass
+            return mass, center or place, mass * unit
     solid = [each for each in fixtures if not each.definition.trigger] or list(fixtures)
     sharing = [each for each in solid if not each.definition.mass] or solid
     shares = [(each.definition.mass, _pieces(each)) for each in fixtures if each.definition.mass]
@@ -108,11 +113,7 @@ def mass_properties(
         whole = sum([piece[0] for piece in pieces])
         lumps += [(mass * (area / whole), place, moment) for area, place, moment in pieces]
     total = sum([mass for mass, _ in shares])
-    if len(lumps) == 1:
-        x, y = lumps[0][1]
-        moment = total * lumps[0][2]
-    else:
-        x = sum(mass * place[0] for mass, place, _ in lumps) / total
-        y = sum(mass * place[1] for mass, place, _ in lumps) / total
-        moment = sum(mass * (unit + math.dist(place, (x, y)) ** 2) for mass, place, unit in lumps)
+    x = sum(mass * place[0] for mass, place, _ in lumps) / total
+    y = sum(mass * place[1] for mass, place, _ in lumps) / total
+    moment = sum(mass * (unit + math.dist(place, (x, y)) ** 2) for mass, place, unit in lumps)
     return total, center or (x, y), moment

@@ -2,84 +2,49 @@
 
 The engine says when two shapes begin and cease to touch, but it is blind while both are static or
 asleep, and it reports a parting when a body wakes in mid-step. So its word starts a touch, and
-geometry has the last word on ending one.
+geometry has the last word on ending one. A solid touch lasts until the gap is wider than the
+engine's slop, so that a rounding error does not end it.
 """
 
 from collections.abc import Iterator
 from typing import Any
 
+import numpy as np
 import pymunk
 
-from jostle_physics.backends.chipmunk.records import Fixture
-from jostle_physics.vectors import Vec3
-from jostle_physics.world import ColliderId, Touch
+from jostle_physics.backends.chipmunk.overlaps import describe, overlap, within
+from jostle_physics.backends.chipmunk.records import Fixture, Pair, Solid
+from jostle_physics.world import ColliderId, Floats, Rows, Touch
 
 _Key = tuple[ColliderId, ColliderId]
 
 
-class Pair:
-    """Two colliders that touch, or did in this tick."""
-
-    __slots__ = ("first", "key", "second", "shapes", "solid")
-
-    def __init__(self, first: Fixture, second: Fixture) -> None:
-        self.first, self.second = first, second
-        self.key = (first.id, second.id)
-        self.solid = not (first.definition.trigger or second.definition.trigger)
-        # The pairs of shapes that touch, each with whether the engine is watching it.
-        self.shapes: dict[tuple[pymunk.Shape, pymunk.Shape], bool] = {}
+def _resting(solid: Solid) -> bool:
+    return solid.definition.type == "static" or solid.body.is_sleeping
 
 
-def _overlap(first: pymunk.Shape, second: pymunk.Shape) -> pymunk.ContactPointSet | None:
-    try:
-        found = first.shapes_collide(second)
-    except AssertionError:  # how pymunk 7 says that there are no points
-        return None
-    # Under `python -O` that is junk with no normal, which otherwise only concentric shapes lack.
-    real = __debug__ or found.normal != (0, 0) or first.bb.center() == second.bb.center()
-    return found if real and found.points else None
-
-
-def _resting(body: pymunk.Body) -> bool:
-    return body.is_sleeping or body.body_type == pymunk.Body.STATIC
-
-
-def _may_meet(first: pymunk.Body, second: pymunk.Body) -> bool:
-    if first.body_type == second.body_type == pymunk.Body.STATIC:
+def _may_meet(first: Solid, second: Solid) -> bool:
+    if first.definition.type == second.definition.type == "static":
         return False
-    return not any(
-        not joint.collide_bodies and second in (joint.a, joint.b) for joint in first.constraints
-    )
-
-
-def _describe(pair: Pair, found: pymunk.ContactPointSet, sign: float) -> Touch:
-    """`sign` is -1 if `found` was measured from the second collider to the first."""
-    x = y = 0.0
-    for each in found.points:
-        x += each.point_a[0] + each.point_b[0]
-        y += each.point_a[1] + each.point_b[1]
-    point = (x / (2 * len(found.points)), y / (2 * len(found.points)))
-    nx, ny = found.normal[0] * sign + 0.0, found.normal[1] * sign + 0.0
-    if not (nx or ny):  # The shapes are concentric, so any way is as good.
-        ny = 1.0
-    ux, uy = pair.first.solid.body.velocity_at_world_point(point)
-    vx, vy = pair.second.solid.body.velocity_at_world_point(point)
-    speed = max(0.0, (ux - vx) * nx + (uy - vy) * ny)
-    return Touch(*pair.key, Vec3(*point, 0.0), Vec3(nx, ny, 0.0), speed, 0.0)
+    return not any(link.keeps_apart and link in second.links for link in first.links)
 
 
 class Touches:
     def __init__(
-        self, space: pymunk.Space, fixtures: dict[pymunk.Shape, Fixture], ties: Any
+        self, space: pymunk.Space, fixtures: dict[pymunk.Shape, Fixture], ties: Any, asleep: Floats
     ) -> None:
         self._space = space
         self._fixtures = fixtures
-        self._ties = ties
+        self._ties = ties  # by row: a count to which each solid touch adds 1
+        self._asleep = asleep  # the state table's column
         self._pairs: dict[_Key, Pair] = {}
         self._began: dict[Pair, Touch] = {}
         self._ended: list[_Key] = []
         self._unsolved: list[tuple[Pair, pymunk.Arbiter]] = []
         self._doubted: dict[Pair, None] = {}  # with shapes that the engine is not watching
+        # Sleepers with such pairs, which cannot change and need no look until they wake.
+        self._parked: dict[Solid, None] = {}
+        self._parked_rows: Rows | None = None
         self._to_survey: dict[Fixture, None] = {}
         space.on_collision(begin=self._begin, separate=self._separate)
 
@@ -111,7 +76,7 @@ class Touches:
             return  # a shape that the game added to the space itself
         pair, sign, is_new = self._meet(a, b, True)
         if is_new:
-            self._began[pair] = _describe(pair, arbiter.contact_point_set, sign)
+            self._began[pair] = describe(pair, arbiter.contact_point_set, sign)
         if pair.solid:
             bounce = max(pair.first.definition.restitution, pair.second.definition.restitution)
             if bounce:
@@ -146,6 +111,7 @@ class Touches:
     def survey_later(self, fixture: Fixture) -> None:
         """Look for the touches of a collider that was put down, or to sleep, out of sight."""
         self._to_survey[fixture] = None
+        self._doubted.update(fixture.pairs)
 
     @property
     def has_survey(self) -> bool:
@@ -155,17 +121,17 @@ class Touches:
         """Find the touches that the engine would miss. Yields the sleepers that a wall has hit."""
         fixtures, self._to_survey = self._to_survey, {}
         for fixture in fixtures if anything_asleep else ():
-            body = fixture.solid.body
-            for shape in fixture.live_shapes if _resting(body) else ():
+            solid = fixture.solid
+            for shape in fixture.live_shapes if _resting(solid) else ():
                 for found in self._space.shape_query(shape):
                     other = self._fixtures.get(found.shape)
-                    if other is None or not _resting(other.solid.body):
+                    if other is None or not _resting(other.solid):
                         continue
-                    if _may_meet(body, other.solid.body):
+                    if _may_meet(solid, other.solid):
                         pair, sign, is_new = self._meet(shape, found.shape, False)
                         if is_new:
-                            self._began[pair] = _describe(pair, found.contact_point_set, sign)
-                        if pair.solid and not body.is_sleeping and other not in fixtures:
+                            self._began[pair] = describe(pair, found.contact_point_set, sign)
+                        if pair.solid and not solid.body.is_sleeping and other not in fixtures:
                             yield other.solid.body
 
     def after_substep(self) -> None:
@@ -185,21 +151,41 @@ class Touches:
                 solid.body.position += (0.0, self._space.collision_slop)
                 return
 
+    def _unpark(self) -> None:
+        if self._parked_rows is None:
+            self._parked_rows = np.array([solid.row for solid in self._parked], np.intp)
+        asleep = self._asleep[self._parked_rows]
+        if not asleep.all():
+            for solid, still in zip(list(self._parked), asleep.tolist(), strict=True):
+                if not still:
+                    del self._parked[solid]
+                    for fixture in solid.colliders:
+                        self._doubted.update(fixture.pairs)
+            self._parked_rows = None
+
+    def _review(self, pair: Pair) -> None:
+        """End a doubted pair, trust the engine with it again, park it, or leave it in doubt."""
+        sides = (pair.first.solid, pair.second.solid)
+        gap = self._space.collision_slop if pair.solid else 0.0
+        for shapes, watched in list(pair.shapes.items()):
+            if not (watched or (within(*shapes, gap) and _may_meet(*sides))):
+                del pair.shapes[shapes]
+        if not pair.shapes:
+            self._end(pair)
+        elif all(pair.shapes.values()):
+            del self._doubted[pair]
+        elif _resting(sides[0]) and _resting(sides[1]):
+            del self._doubted[pair]
+            for side in sides:
+                if side.definition.type == "dynamic" and side not in self._parked:
+                    self._parked[side] = self._parked_rows = None
+
     def report(self) -> tuple[list[Touch], list[_Key]]:
-        """After a step: what began and what ended."""
+        """After a step, once the table is current: what began and what ended."""
+        if self._parked:
+            self._unpark()
         for pair in list(self._doubted):
-            allowed = None
-            for shapes, watched in list(pair.shapes.items()):
-                if not watched:
-                    if _overlap(*shapes) is not None:
-                        allowed = _may_meet(pair.first.solid.body, pair.second.solid.body)
-                        if allowed:
-                            continue
-                    del pair.shapes[shapes]
-            if not pair.shapes:
-                self._end(pair)
-            elif not allowed:
-                del self._doubted[pair]
+            self._review(pair)
         began, ended = list(self._began.values()), self._ended
         self._began, self._ended = {}, []
         return began, ended
@@ -208,10 +194,10 @@ class Touches:
         pair = self._pairs.get(key)
         if pair is None:
             return None
-        found = next(filter(None, (_overlap(*shapes) for shapes in pair.shapes)), None)
+        found = next(filter(None, (overlap(*shapes) for shapes in pair.shapes)), None)
         if found is None:
             return None
-        touch = _describe(pair, found, 1.0)
+        touch = describe(pair, found, 1.0)
         impulses = []
 
         def note(arbiter: pymunk.Arbiter) -> None:

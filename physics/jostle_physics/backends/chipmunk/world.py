@@ -15,10 +15,11 @@ from jostle_physics.backends.chipmunk.glides import Glides
 from jostle_physics.backends.chipmunk.joints import ERROR_BIAS, LINKS, Link, discard, position_lock
 from jostle_physics.backends.chipmunk.records import Fixture, Solid
 from jostle_physics.backends.chipmunk.shapes import make_shapes, mass_properties
+from jostle_physics.backends.chipmunk.sleep import put_to_sleep
 from jostle_physics.backends.chipmunk.touches import Touches
 from jostle_physics.settings import WorldSettings
 from jostle_physics.state import STRIDE, StateTable
-from jostle_physics.vectors import ZERO, Vec3
+from jostle_physics.vectors import Vec3
 from jostle_physics.world import (
     BodyDef,
     ColliderDef,
@@ -67,7 +68,9 @@ class ChipmunkWorld(World):
         self._breakable: dict[JointId, Link] = {}
         self._numbers = count(1)
         self._exchange = Exchange(table, self._solids)
-        self._touches = Touches(space, self._by_shape, self._exchange.ties.data)
+        self._touches = Touches(
+            space, self._by_shape, self._exchange.ties.data, table.rows[:, state.ASLEEP]
+        )
         self._casts = Casts(space, self._by_shape)
         self._glides = Glides(self._units_per_metre)
         self.set_gravity(settings.gravity)
@@ -269,33 +272,8 @@ class ChipmunkWorld(World):
         self._table.cells[body * STRIDE + state.ASLEEP] = 0.0
 
     def sleep(self, body: int) -> None:
-        group = {self._solids[body]: None}
-        walk = list(group)
-        for solid in walk:
-            ends = [end for link in solid.links if not link.broken for end in link.solids]
-            fresh = [end for end in ends if end not in group and end.definition.type != "static"]
-            group.update(dict.fromkeys(fresh))
-            walk += fresh
-        # The engine aborts, or corrupts its graph of contacts, if these are not seen to first.
-        if not self._allow_sleep or any(solid.definition.type != "dynamic" for solid in group):
-            return
-        for solid in group:
-            shapes = [shape for fixture in solid.colliders for shape in fixture.live_shapes]
-            solid.body.activate()
-            self._space.remove(*shapes)
-            self._space.add(*shapes)
-            solid.body.velocity, solid.body.angular_velocity = (0.0, 0.0), 0.0
-            for fixture in solid.colliders:
-                self._touches.survey_later(fixture)
-        for solid in group:
-            if solid is walk[0]:
-                solid.body.sleep()
-            else:
-                solid.body.sleep_with_group(walk[0].body)
-            for column in (state.VX, state.FX, state.WX, state.TX):
-                self._table.set_vector(solid.row, column, ZERO)
-            self._table.cells[solid.row * STRIDE + state.PUSHED] = 0.0
-            self._table.cells[solid.row * STRIDE + state.ASLEEP] = 1.0
+        if self._allow_sleep:
+            put_to_sleep(self._solids[body], self._space, self._table, self._touches)
 
     # Colliders.
 
@@ -371,15 +349,12 @@ class ChipmunkWorld(World):
     def raycast(
         self, origin: Vec3, direction: Vec3, reach: float, only: QueryFilter
     ) -> RayHit | None:
-        hits = self._casts.ray(origin, direction, reach, only, True)
-        if len(hits) == 1:
-            return hits[0]
-        return min(hits, key=lambda hit: (hit.distance, hit.collider), default=None)
+        return self._casts.first(origin, direction, reach, only)
 
     def raycast_all(
         self, origin: Vec3, direction: Vec3, reach: float, only: QueryFilter
     ) -> list[RayHit]:
-        return self._casts.ray(origin, direction, reach, only, False)
+        return self._casts.every(origin, direction, reach, only)
 
     def overlap_sphere(
         self, center: Vec3, radius: float, only: QueryFilter
