@@ -43,3 +43,13 @@ def test_a_busy_world_is_collected_quietly(bench):
     hinged = crate("b", (1, 0.5), joint={"kind": "hinge", "motor_speed": 9})
     assert bench(GROUND, crate("a", (0, 0.5)), hinged).step(60).heard("a")
     gc.collect()
+
+
+def test_a_jointed_sleeper_without_colliders_can_be_freed(bench):
+    world = bench(crate("a", collider={"enabled": False}, joint={})).step(60)
+    assert world["a"].asleep
+    assert world.queries.overlap_sphere(world["a"].position, 5) == []
+    # This is how pymunk begins to free a space, and it crashes later if a jointed body sleeps on.
+    space = world.sim.native()
+    space.remove(*space.shapes)
+    assert not world.sim.native(world["a"]).is_sleeping

@@ -15,13 +15,14 @@ if TYPE_CHECKING:
 class Solid:
     """A body."""
 
-    __slots__ = ("body", "colliders", "definition", "links", "lock", "row", "weighed")
+    __slots__ = ("body", "colliders", "definition", "ghost", "links", "lock", "row", "weighed")
 
     def __init__(self, row: int, definition: BodyDef, body: pymunk.Body) -> None:
         self.row, self.definition, self.body = row, definition, body
         self.colliders: dict[Fixture, None] = {}
         self.links: dict[Link, None] = {}
         self.lock: pymunk.Constraint | None = None
+        self.ghost: pymunk.Shape | None = None  # see `keep_a_shape`
         self.weighed = False  # whether a dynamic body's mass and moment suit its definition
 
 

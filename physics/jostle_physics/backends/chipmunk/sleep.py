@@ -1,4 +1,4 @@
-"""Putting a body to sleep on demand, which the engine allows only with some care."""
+"""Sleep, which the engine allows only with some care."""
 
 import pymunk
 
@@ -40,3 +40,24 @@ def put_to_sleep(first: Solid, space: pymunk.Space, table: StateTable, touches: 
             table.set_vector(solid.row, column, ZERO)
         table.cells[solid.row * STRIDE + state.PUSHED] = 0.0
         table.cells[solid.row * STRIDE + state.ASLEEP] = 1.0
+
+
+def keep_a_shape(solid: Solid, space: pymunk.Space) -> None:
+    """Give a dynamic body without shapes one that meets nothing.
+
+    pymunk frees a space by removing its shapes, which wakes their bodies, and then the constraints
+    of bodies that are awake. Those of a shapeless sleeper would be left pointing at freed memory.
+    """
+    if any(fixture.definition.enabled for fixture in solid.colliders):
+        drop_ghost(solid, space)
+    elif solid.ghost is None:
+        solid.ghost = pymunk.Circle(solid.body, 1.0)
+        solid.ghost.filter = pymunk.ShapeFilter(categories=0, mask=0)
+        space.add(solid.ghost)
+
+
+def drop_ghost(solid: Solid, space: pymunk.Space) -> None:
+    if solid.ghost is not None:
+        space.remove(solid.ghost)
+        solid.ghost.body = None
+        solid.ghost = None

@@ -15,7 +15,7 @@ from jostle_physics.backends.chipmunk.glides import Glides
 from jostle_physics.backends.chipmunk.joints import ERROR_BIAS, LINKS, Link, discard, position_lock
 from jostle_physics.backends.chipmunk.records import Fixture, Solid
 from jostle_physics.backends.chipmunk.shapes import make_shapes, mass_properties
-from jostle_physics.backends.chipmunk.sleep import put_to_sleep
+from jostle_physics.backends.chipmunk.sleep import drop_ghost, keep_a_shape, put_to_sleep
 from jostle_physics.backends.chipmunk.touches import Touches
 from jostle_physics.settings import WorldSettings
 from jostle_physics.state import STRIDE, StateTable
@@ -149,6 +149,7 @@ class ChipmunkWorld(World):
         native = solid.body
         goal = self._glides.cancel(native) or (*native.position, native.angle)
         shapes = self._lift(solid)
+        drop_ghost(solid, self._space)
         self._space.remove(native)
         # Every type starts from rest, about its origin; the table has the velocity that it keeps.
         native.body_type = _TYPES[solid.definition.type]
@@ -178,6 +179,7 @@ class ChipmunkWorld(World):
         self._glides.cancel(solid.body)
         self._casts.misfiled.pop(solid.body, None)
         self._exchange.remove(solid)
+        drop_ghost(solid, self._space)
         self._space.remove(solid.body)
 
     def native_body(self, body: int) -> pymunk.Body:
@@ -201,6 +203,7 @@ class ChipmunkWorld(World):
             self._exchange.centers[body] = complex(*local)
             self._table.cells[body * STRIDE + state.ASLEEP] = 0.0
             self._lock(solid)
+            keep_a_shape(solid, self._space)
             solid.weighed = True
         for link in solid.links:
             link.build()
