@@ -1,1 +1,30 @@
 """Lua and behavior scripts that drive a physics world, edited while a Python game runs."""
+
+from jostle.events import Event
+from jostle.host import Host, load
+from jostle.journal import LogLine
+from jostle.node import Node
+from jostle.scene import SceneError
+from jostle.scripts.errors import ScriptError
+from jostle.scripts.reloading import ReloadReport
+from jostle.scripts.script import Script
+from jostle_api.colors import Color
+from jostle_api.values import Hit
+from jostle_physics.errors import JostleError
+from jostle_physics.vectors import Vec3
+
+__all__ = [
+    "Color",
+    "Event",
+    "Hit",
+    "Host",
+    "JostleError",
+    "LogLine",
+    "Node",
+    "ReloadReport",
+    "SceneError",
+    "Script",
+    "ScriptError",
+    "Vec3",
+    "load",
+]

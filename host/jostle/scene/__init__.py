@@ -1,10 +1,10 @@
 """Scene files and dicts, read into checked and fully resolved descriptions of nodes."""
 
-from jostle.scene.colors import Color, parse_color
 from jostle.scene.errors import SceneError
 from jostle.scene.input_map import Axis, InputMap
 from jostle.scene.reader import Scene, read_scene
 from jostle.scene.specs import NodeSpec, ScriptSpec
+from jostle_api.colors import Color, parse_color
 
 __all__ = [
     "Axis",

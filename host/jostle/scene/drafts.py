@@ -6,12 +6,12 @@ from types import MappingProxyType
 from typing import Any, NamedTuple
 
 from jostle.files import Folder
-from jostle.scene.colors import parse_color
 from jostle.scene.containers import Keys, as_list, as_map, as_name, plain_map
 from jostle.scene.errors import Place
 from jostle.scene.input_map import InputMap
 from jostle.scene.presets import PRESETS
 from jostle.scene.specs import ScriptSpec
+from jostle_api.colors import parse_color
 from jostle_physics import values
 from jostle_physics.components import COMPONENTS
 from jostle_physics.settings import WorldSettings

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from jostle.scene.colors import Color
 from jostle.scene.containers import copy_plain
 from jostle.scene.errors import Place
+from jostle_api.colors import Color
 from jostle_physics.vectors import ONE, ZERO, Vec3
 
 

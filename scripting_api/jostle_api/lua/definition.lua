@@ -14,13 +14,13 @@ local definition = {
 }
 
 local function define_lua(owner, code, scope)
-  local globals, run = scope.globals, nil
+  local globals = scope.globals
   globals._G, globals.node, globals.params = globals, owner.node, scope.params
   debug.setmetatable(globals, code.defining)
-  run, scope.rebind = code.factory(globals, scope.locals, owner.bound)
+  local run, rebind = code.factory(globals, scope.locals, owner.bound)
   local before = budget.used()
   local result = run()
-  scope.ran_code, scope.hooks = budget.used() > before, globals
+  scope.ran_code, scope.hooks, scope.rebind = budget.used() > before, globals, rebind
   debug.setmetatable(globals, code.environment)
   if not scope.params then
     scope.locals[definition.RESULT] = result

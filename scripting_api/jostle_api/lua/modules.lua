@@ -3,6 +3,7 @@
 local bridge = require("bridge")
 local builtins = require("builtins")
 local definition = require("definition")
+local failures = require("failures")
 local kinds = require("kinds")
 local programs = require("programs")
 local scripts = require("scripts")
@@ -24,10 +25,16 @@ local BOUND = builtins.bound_to(nil)
 local function code_of(path)
   local file = modules.trial and modules.trial.files[path]
   local module = modules.loaded[path]
-  if not file and module then
-    return module.program
+  if file or module then
+    return file and file.module or module.program
   end
-  return (file or programs.load(bridge.ask("module_file", path))).module
+  file = bridge.ask("module_file", path)
+  if file.fault then
+    local frames = failures.frames()
+    table.insert(frames, 1, file.fault)
+    error(failures.new(file.fault.code, file.fault.message, frames))
+  end
+  return programs.load(file).module
 end
 
 local function run(path)

@@ -107,7 +107,7 @@ local function put(value)
       put(not hit.is(field) and field or nil)
     end
   else
-    put_string(OPAQUE, kinds.describe(value))
+    put_string(OPAQUE, kind)
   end
 end
 
@@ -124,7 +124,7 @@ local function put_items(entry)
     if not SIMPLE_KEYS[kinds.of(key)] then
       -- Such keys have no order, so nothing about the entry may reach the state hash.
       make_room()
-      put_string(OPAQUE, "a table or function used as a key")
+      put_string(OPAQUE, "key")
       put(nil)
     else
       if entry.keys then

@@ -1,0 +1,116 @@
+"""The parts of a running world, wired together. `Host` is the public front of this."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from hashlib import blake2b
+from typing import Any
+
+from jostle.events import Events, Outbox
+from jostle.files import FileError, Folder
+from jostle.input import Input
+from jostle.journal import Journal
+from jostle.node import Node
+from jostle.node_fields import NODE_FIELDS
+from jostle.population import Population
+from jostle.registry import Registry
+from jostle.scene import Scene
+from jostle.scripts.attachments import Attachments
+from jostle.scripts.errors import ScriptError
+from jostle.scripts.failures import script_error
+from jostle.scripts.library import Library
+from jostle.ticker import Ticker
+from jostle_api.catalogue import Catalogue
+from jostle_api.limits import Limits
+from jostle_api.runtime import Failure, Runtime
+from jostle_api.values import Handle
+from jostle_physics.entity import Entity
+from jostle_physics.errors import BadValueError
+from jostle_physics.simulation import Simulation
+from jostle_physics.state import StateTable
+
+
+class Game:
+    def __init__(
+        self,
+        scene: Scene,
+        folder: Folder,
+        *,
+        builtins: Iterable[Callable[..., Any]],
+        limits: Limits,
+        seed: int,
+        strict: bool,
+        vm: str | None,
+    ) -> None:
+        self.scene, self.settings, self.limits, self.strict = scene, scene.world, limits, strict
+        self.is_busy = False  # a tick, a frame or a reload is under way
+        self.catalogue = Catalogue(builtins)
+        self.outbox = Outbox()
+        self.ticker = Ticker(self)
+        self.journal = Journal(lambda: self.ticker.tick, self.outbox)
+        self.events = Events(self.outbox, limits.events)
+        self.nodes = Registry()
+        self.input = Input(scene.input, lambda: self.runtime.answers_changed())
+        self.physics = Simulation(
+            self.settings,
+            StateTable(limits.nodes),
+            resolve=self.nodes.resolve,
+            held=self.input.is_down,
+        )
+        self.library = Library(folder, self.catalogue, limits, seed)
+        self.attachments = Attachments(self)
+        self.population = Population(self)
+        self.runtime: Runtime = Runtime(self, self, self.catalogue, limits, vm)
+
+    def raise_if_strict(self) -> None:
+        """Raise the first script error since the last time, once the world is in one piece."""
+        if self.is_busy or self.runtime.is_running:
+            return
+        error, self.journal.unraised = self.journal.unraised, None
+        if error is not None and self.strict:
+            raise error
+
+    def state_hash(self) -> str:
+        digest = blake2b(self.physics.state_bytes(), digest_size=16)
+        colors = [(id, node._color) for id, node in self.nodes.present.items() if node._color]
+        digest.update(ascii((self.ticker.tick, colors, list(self.nodes.doomed))).encode())
+        digest.update(self.runtime.state_bytes())
+        return digest.hexdigest()
+
+    # What the runtime asks for.
+
+    @property
+    def node_fields(self) -> Sequence[str]:
+        return list(NODE_FIELDS)
+
+    def node_by_id(self, id: int, name_if_departed: str | None) -> Handle:
+        node = self.nodes.present.get(id) or self.nodes.departed.get(id)
+        if node is None:
+            # Only a script still remembers it.
+            entity = Entity(StateTable(1), id, name_if_departed or "", [])
+            entity.alive = False
+            node = entity.handle = self.nodes.departed[id] = Node(self, entity, None)
+        return node
+
+    def report(self, failure: Failure, file: str, node: Handle | None, hook: str | None) -> None:
+        error = script_error(failure, file, self.library.units)
+        error.__cause__ = self.runtime.cause_of(failure["message"])
+        self.journal.report(error, node, hook)
+        if failure.get("suspends"):
+            times = self.limits.failures
+            message = f"failed {times} times in a row, and is suspended until its file is reloaded"
+            warning = ScriptError(
+                f"this script {message}", file, None, None, "suspended", "warning"
+            )
+            self.journal.record(warning, node, None)
+
+    def locate_module(self, name: str, user: str | None) -> str:
+        try:
+            return self.library.locate_module(name, user)
+        except FileError as error:
+            if user is not None:
+                self.library.missing[name, user] = None
+            raise BadValueError(f"cannot require '{name}': {error}") from None
+
+    def module_file(self, path: str) -> Mapping[str, Any]:
+        return self.library.for_runtime(self.library.unit(path), ())

@@ -1,0 +1,288 @@
+"""The public front of a running world."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, Final, Self, TypedDict, TypeVar, Unpack
+
+from jostle.api import Api
+from jostle.events import Event
+from jostle.files import Folder
+from jostle.game import Game
+from jostle.journal import LogLine
+from jostle.node import Node
+from jostle.scene import SceneError, read_scene
+from jostle.scripts.errors import ScriptError
+from jostle.scripts.reloading import Reload, ReloadReport
+from jostle.scripts.watcher import Watcher
+from jostle_api.calling import prefixed
+from jostle_api.limits import Limits
+from jostle_physics import values
+from jostle_physics.errors import BadTypeError, BadValueError, JostleError
+from jostle_physics.vectors import VecLike
+
+T = TypeVar("T")
+
+# A frame that took longer drops the rest, or a slow machine would fall ever further behind.
+MAX_TICKS_PER_FRAME: Final = 8
+# Sixty frames of 1/60 s must make sixty ticks, whatever the rounding.
+_TICK_TOLERANCE: Final = 1e-9
+
+
+class Options(TypedDict, total=False):
+    builtins: Iterable[Callable[..., Any]]
+    watch: bool
+    strict: bool
+    seed: int | None
+    limits: Mapping[str, float] | None
+    vm: str | None
+
+
+def load(path: str | os.PathLike[str], **options: Unpack[Options]) -> Host:
+    """Start a host on a scene file, or on a folder that holds `scene.json`."""
+    path = Path(path)
+    if not path.exists():
+        raise SceneError("there is no such file or folder", str(path))
+    root, name = (path, "scene.json") if path.is_dir() else (path.parent, path.name)
+    return Host(name, root, **options)
+
+
+class Host:
+    """A world, its scripts and its clock.
+
+    `scene` is a dict, or a file's name in `root`, the folder that script paths start from.
+    `builtins` are the game's own functions for scripts to call. With `watch`, saved files are
+    reloaded between frames. With `strict`, script errors are raised instead of only collected.
+    `seed` overrides the scene's. `limits` is a dict of settings, and `vm` is "luajit" or "lua".
+    """
+
+    def __init__(
+        self,
+        scene: Mapping[str, Any] | str | None = None,
+        root: str | os.PathLike[str] = ".",
+        *,
+        builtins: Iterable[Callable[..., Any]] = (),
+        watch: bool = False,
+        strict: bool = False,
+        seed: int | None = None,
+        limits: Mapping[str, float] | None = None,
+        vm: str | None = None,
+    ) -> None:
+        folder, chosen = Folder(root), Limits.of(limits)
+        read = read_scene({} if scene is None else scene, folder, chosen.nodes, chosen.nesting)
+        seed = read.world.seed if seed is None else _checked("seed", values.integer, seed)
+        self._game = game = Game(
+            read, folder, builtins=builtins, limits=chosen, seed=seed, strict=strict, vm=vm
+        )
+        self.api: Final = Api(game)
+        """Every builtin, as scripts call it."""
+        self._watcher = Watcher(folder.root, game.library.watched) if watch else None
+        self._on_reload: list[Callable[[ReloadReport], object]] = []
+        self._ticks_owed = 0.0
+        try:
+            game.population.create(read.nodes)
+            game.raise_if_strict()
+        except BaseException:
+            self.close()
+            raise
+
+    def close(self) -> None:
+        """Stop watching, and free the scripts. The log, the errors and the nodes stay readable."""
+        self._watcher = None
+        self._game.runtime.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_exception: object) -> None:
+        self.close()
+
+    # Time.
+
+    def step(self, n: int = 1) -> None:
+        """Run n frames of exactly one tick each."""
+        for _ in range(_checked("n", values.integer, n, 0)):
+            self._run_frame(1, 1 / self.tick_rate)
+
+    def advance(self, seconds: float) -> None:
+        """Run one frame: the ticks that fit in the time that has passed, then `update`."""
+        seconds = _checked("seconds", values.non_negative, seconds)
+        owed = self._ticks_owed + seconds * self.tick_rate
+        ticks = int(owed + _TICK_TOLERANCE)
+        self._ticks_owed = max(owed - ticks, 0.0)
+        self._run_frame(min(ticks, MAX_TICKS_PER_FRAME), seconds)
+
+    def _run_frame(self, ticks: int, seconds: float) -> None:
+        game = self._game
+        if self._watcher and not game.is_busy and self._watcher.has_news():
+            self.reload()
+        for remaining in reversed(range(ticks)):
+            with self._busy("step"):
+                game.ticker.run_tick()
+            if remaining:
+                game.outbox.deliver()
+        with self._busy("step"):
+            game.ticker.run_frame(seconds)
+        game.outbox.deliver()
+        game.raise_if_strict()
+
+    @contextmanager
+    def _busy(self, action: str) -> Iterator[None]:
+        game = self._game
+        if game.is_busy or game.runtime.is_running:
+            raise JostleError(f"cannot {action} from inside a tick or a script's call")
+        game.is_busy = True
+        try:
+            yield
+        finally:
+            game.is_busy = False
+
+    @property
+    def tick(self) -> int:
+        """How many ticks have run."""
+        return self._game.ticker.tick
+
+    @property
+    def time(self) -> float:
+        """Game seconds."""
+        return self.tick / self.tick_rate
+
+    @property
+    def tick_rate(self) -> float:
+        """Ticks a second."""
+        return self._game.settings.tick_rate
+
+    def on_tick(self, callback: Callable[[], object]) -> None:
+        """Call this before each physics step: the place for a game's own forces."""
+        self._game.ticker.on_tick.append(_callable(callback))
+
+    # Nodes.
+
+    @property
+    def nodes(self) -> list[Node]:
+        """Every node, oldest first."""
+        return list(self._game.nodes.living())
+
+    def find(self, name: str) -> Node | None:
+        """The first node with a name."""
+        return next((entity.handle for entity in self._game.nodes.named(name)), None)
+
+    def tagged(self, tag: str) -> list[Node]:
+        """Every node with a tag, oldest first."""
+        return [entity.handle for entity in self._game.nodes.tagged(tag)]
+
+    def spawn(
+        self, prefab: str | Mapping[str, Any], point: VecLike | Node | None = None, **opts: Any
+    ) -> Node:
+        """The builtin `spawn`."""
+        node: Node = self.api.spawn(prefab, point, **opts)
+        return node
+
+    @property
+    def space(self) -> Any:
+        """The physics engine's own world."""
+        return self._game.physics.native()
+
+    # Input and events.
+
+    def press(self, key: str) -> None:
+        """Put a key down, until `release`."""
+        self._game.input.press(key)
+
+    def release(self, key: str) -> None:
+        self._game.input.release(key)
+
+    def set_axis(self, name: str, value: float | VecLike) -> None:
+        """Set one of the scene's axes, or a gamepad's stick, until it is set again."""
+        self._game.input.set_axis(name, value)
+
+    def emit(self, name: str, data: object = None, to: Node | str | None = None) -> None:
+        """Send scripts an event in the next tick."""
+        self.api.emit(name, data, to)
+
+    def on(self, name: str, callback: Callable[[Event], object]) -> None:
+        """Call this with each event of a name, once its tick is over."""
+        listeners = self._game.events.listeners
+        listeners.setdefault(_checked("name", values.string, name), []).append(_callable(callback))
+
+    # What scripts have to say.
+
+    @property
+    def log(self) -> list[LogLine]:
+        """The latest 10,000 lines."""
+        return self._game.journal.log
+
+    @property
+    def errors(self) -> list[ScriptError]:
+        """The latest 1,000 script errors."""
+        return self._game.journal.errors
+
+    @property
+    def warnings(self) -> list[ScriptError]:
+        """The latest 1,000 warnings, which even a strict host does not raise."""
+        return self._game.journal.warnings
+
+    def on_log(self, callback: Callable[[LogLine], object]) -> None:
+        """Call this with each new log line, once its tick is over."""
+        self._game.journal.on_log.append(_callable(callback))
+
+    def on_error(self, callback: Callable[[ScriptError], object]) -> None:
+        """Call this with each new error or warning, but not with its repeats."""
+        self._game.journal.on_error.append(_callable(callback))
+
+    # Reloading.
+
+    def reload(self) -> ReloadReport:
+        """Take in every changed file now, or none if any has an error. It never raises for that."""
+        game = self._game
+        owed = game.journal.unraised
+        with self._busy("reload"):
+            report = Reload(game).run()
+        game.journal.unraised = owed
+        if report.files:
+            game.outbox.post(self._on_reload, report)
+        game.outbox.deliver()
+        return report
+
+    def on_reload(self, callback: Callable[[ReloadReport], object]) -> None:
+        """Call this after each reload that found a change, whether it worked or not."""
+        self._on_reload.append(_callable(callback))
+
+    # Looking inside.
+
+    def state_hash(self) -> str:
+        """A digest of nodes, bodies, timers and script variables, but not of source text."""
+        return self._game.state_hash()
+
+    @property
+    def stats(self) -> dict[str, Any]:
+        """`counts`, and the milliseconds spent so far, in `phase_ms` and by file in `script_ms`."""
+        game, nodes = self._game, self.nodes
+        by_script = game.runtime.inspect("seconds")
+        return {
+            "vm": game.runtime.vm,
+            "counts": {
+                "ticks": self.tick,
+                "nodes": len(nodes),
+                "bodies": sum("body" in node._entity.components for node in nodes),
+                "scripts": len(game.attachments),
+            },
+            "phase_ms": {phase: 1000 * each for phase, each in game.ticker.seconds.items()},
+            "script_ms": {file: 1000.0 * each for file, each in by_script.items()},
+        }
+
+
+def _checked(name: str, parse: Callable[..., T], value: object, *bounds: float) -> T:
+    try:
+        return parse(value, *bounds)
+    except (BadTypeError, BadValueError) as error:
+        raise prefixed(name, error) from None
+
+
+def _callable(callback: T) -> T:
+    if not callable(callback):
+        raise BadTypeError(f"the callback must be a function, not {values.describe(callback)}")
+    return callback

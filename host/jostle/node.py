@@ -1,0 +1,277 @@
+"""A node, as Python sees it. Scripts reach the same fields through the same code."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Collection, Mapping, MutableMapping, Sequence
+from typing import TYPE_CHECKING, Any, Never, TypeVar, cast
+
+from jostle.files import FileError
+from jostle.node_data import DataMap
+from jostle.node_fields import NODE_FIELDS, NodeField, read_only, refuse_departed
+from jostle.node_motion import MotionFields
+from jostle.scripts.attachments import Attachment
+from jostle.scripts.script import Script
+from jostle_api.calling import prefixed
+from jostle_api.colors import Color, parse_color
+from jostle_api.values import Handle, copy_data
+from jostle_physics import values
+from jostle_physics.component import Component
+from jostle_physics.components import COMPONENTS
+from jostle_physics.components.body import Body
+from jostle_physics.components.collider import Collider
+from jostle_physics.components.joint import Joint
+from jostle_physics.components.thruster import Thruster
+from jostle_physics.entity import Entity
+from jostle_physics.errors import BadTypeError, BadValueError
+from jostle_physics.spelling import did_you_mean, fold
+
+if TYPE_CHECKING:
+    from jostle.game import Game
+
+C = TypeVar("C", bound=Component)
+
+
+class NoSuchFieldError(BadValueError, AttributeError):
+    """A name is neither a field of a node nor a variable of its scripts."""
+
+
+def _component(kind: type[C]) -> NodeField[C | None, Never]:
+    return read_only(
+        f"{kind.section}?",
+        f"Its {kind.section}, if it has one.",
+        lambda node: cast("C | None", node._entity.components.get(kind.section)),
+    )
+
+
+def _reidentify(node: Node, name: str, tags: Sequence[str]) -> None:
+    entity, game = node._entity, node._game
+    if node.alive:
+        game.nodes.unlist(entity)
+    entity.name, entity.tags = name, list(dict.fromkeys(tags))
+    if node.alive:
+        game.nodes.enlist(entity)
+    game.runtime.identity_changed(node)
+
+
+def _set_parent(node: Node, value: object) -> None:
+    game = node._game
+    parent = None if value is None else game.nodes.resolve(value)
+    if parent is not None and not parent.handle.alive:
+        raise BadValueError(f"cannot be {parent.label}, which was destroyed")
+    game.physics.set_parent(node._entity, parent)
+    game.population.tell_activity(node._entity)
+
+
+def _set_data(node: Node, value: Mapping[Any, Any]) -> None:
+    if not isinstance(value, Mapping):
+        raise BadTypeError(f"must be a map, not {values.describe(value)}")
+    DataMap(node).replace(value)
+
+
+class Node(Handle, MotionFields):
+    """A thing in the world. One node is one object, so `==` holds and it works as a key.
+
+    Any name that is not a field is a variable of the node's scripts.
+    """
+
+    __slots__ = ("_color", "_game", "_hooks", "_places", "_scripts")
+
+    def __init__(self, game: Game, entity: Entity, color: Color | None) -> None:
+        self._game, self._entity, self._color = game, entity, color
+        self._in_lua = False
+        self._scripts: tuple[Script, ...] = ()
+        self._hooks: Collection[str] = ()  # those that any of its scripts has
+        self._places = 0  # how many scripts it has ever had
+
+    def __repr__(self) -> str:
+        return f"<Node {self.id} {self.name!r}{'' if self.alive else ' (destroyed)'}>"
+
+    def __str__(self) -> str:
+        return self.name
+
+    id = read_only(
+        "number", "From 1 up, and never used again.", lambda node: node._entity.id, outlives=True
+    )
+    name: NodeField[str, str] = NodeField(
+        "string",
+        "It need not be unique.",
+        lambda node: node._entity.name,
+        lambda node, name: _reidentify(node, values.string(name), node._entity.tags),
+        outlives=True,
+    )
+    tags: NodeField[list[str], Sequence[str]] = NodeField(
+        "list",
+        "A copy; change it with `add_tag` and `remove_tag`, or assign a list.",
+        lambda node: list(node._entity.tags),
+        lambda node, tags: _reidentify(node, node.name, values.sequence(tags, values.string)),
+        outlives=True,
+    )
+    alive = read_only(
+        "bool",
+        "False from the moment that it is destroyed.",
+        lambda node: node._entity.alive and node._entity.id not in node._game.nodes.doomed,
+        outlives=True,
+    )
+    enabled: NodeField[bool, bool] = NodeField(
+        "bool",
+        "If false, it and its children are out of the physics, and their hooks are not called.",
+        lambda node: node._entity.enabled,
+        lambda node, on: node._game.population.set_enabled(node._entity, values.boolean(on)),
+    )
+    layer: NodeField[str, str] = NodeField(
+        "string",
+        "One of the world's layers.",
+        lambda node: node._entity.layer,
+        lambda node, layer: node._game.physics.set_layer(node._entity, layer),
+    )
+    color: NodeField[Color | None, object] = NodeField(
+        "color?",
+        'For whoever draws the game. It takes "#ff8800", a name, or numbers.',
+        lambda node: node._color,
+        lambda node, color: setattr(node, "_color", parse_color(color)),
+    )
+    parent: NodeField[Node | None, Node | str | None] = NodeField(
+        "node?",
+        "Writing it keeps the node's place in the world.",
+        lambda node: node._entity.parent and node._entity.parent.handle,
+        _set_parent,
+    )
+    data: NodeField[MutableMapping[Any, Any], Mapping[Any, Any]] = NodeField(
+        "map",
+        "Plain data for the game's own use: the same map in both languages and in Python.",
+        DataMap,
+        _set_data,
+    )
+
+    # Spelled out for type checkers; the end of this file adds any other kind of component.
+    body = _component(Body)
+    collider = _component(Collider)
+    joint = _component(Joint)
+    thruster = _component(Thruster)
+
+    @property
+    def native(self) -> Any:
+        """The physics engine's own body, if the node has one."""
+        return self._game.physics.native(self._entity)
+
+    def has_tag(self, tag: str) -> bool:
+        return tag in self._entity.tags
+
+    def add_tag(self, tag: str) -> None:
+        self.tags = [*self.tags, tag]
+
+    def remove_tag(self, tag: str) -> None:
+        self.tags = [each for each in self.tags if each != tag]
+
+    def children(self) -> list[Node]:
+        refuse_departed(self, "children")
+        return [child.handle for child in self._entity.children if child.handle.alive]
+
+    def get_child(self, name: str) -> Node | None:
+        """The child with this name, or else the nearest such descendant."""
+        refuse_departed(self, "get_child")
+        below = (each.handle for each in self._entity.subtree()[1:] if each.name == name)
+        return next((node for node in below if node.alive), None)
+
+    def get_component(self, name: str) -> Component | None:
+        refuse_departed(self, "get_component")
+        is_body = isinstance(name, str) and fold(name) == "rigidbody"
+        try:
+            kind = "body" if is_body else values.choice(name, list(COMPONENTS))
+        except (BadTypeError, BadValueError) as error:
+            raise prefixed("a component's name", error) from None
+        return self._entity.components.get(kind)
+
+    def set_joint(self, fields: Mapping[str, Any] | None = None, **more: Any) -> None:
+        """Give it a joint, in place of any that it has. Without fields, remove its joint."""
+        refuse_departed(self, "set_joint")
+        if fields is None and not more:
+            self._game.physics.remove_component(self._entity, "joint")
+        else:
+            parsed = Joint.parse({**(fields or {}), **more})
+            self._game.physics.add_component(self._entity, "joint", parsed)
+
+    def destroy(self) -> None:
+        """It stops existing at once, and leaves the world with its children as the tick ends."""
+        if self.alive:
+            self._game.population.destroy(self._entity)
+
+    @property
+    def scripts(self) -> list[Script]:
+        """In the order of attachment."""
+        refuse_departed(self, "scripts")
+        return list(self._scripts)
+
+    def script(self, name: str) -> Script | None:
+        """The script with this behavior name, file stem or path."""
+        by_name = (each for each in self.scripts if each.name == name)
+        units = self._game.library.units
+        by_file = (each for each in self.scripts if name in (each.file, units[each.file].stem))
+        return next(by_name, None) or next(by_file, None)
+
+    def attach(
+        self, file: str | os.PathLike[str], params: Mapping[str, Any] | None = None
+    ) -> Script | None:
+        """Attach a Lua file, or every behavior of a file, and return the first instance."""
+        refuse_departed(self, "attach")
+        game = self._game
+        if not isinstance(params, Mapping | None):
+            raise BadTypeError(f"params must be a map, not {values.describe(params)}")
+        try:
+            attachment = Attachment(
+                self, game.library.locate_script(os.fspath(file)), None, copy_data(params or {})
+            )
+        except FileError as error:
+            raise BadValueError(str(error)) from None
+        except BadTypeError as error:
+            raise prefixed("params", error) from None
+        game.runtime.attach(game.attachments.add(attachment))
+        game.raise_if_strict()
+        return next(iter(attachment.scripts), None)
+
+    def detach(self, name: str) -> None:
+        """Take off a behavior by its name, or all that a file gave by its stem or path."""
+        script = self.script(name)
+        if script is None:
+            advice = did_you_mean(str(name), [each.name for each in self._scripts])
+            raise BadValueError(f"node '{self.name}' has no script '{name}'{advice}")
+        for each in [script] if script.name == name else list(script._attachment.scripts):
+            self._game.attachments.detach(each)
+
+    def _holder_of(self, name: str) -> Script | None:
+        return next((each for each in self._scripts if name in each._program.variables), None)
+
+    def _field_spelled(self, name: str) -> str:
+        refuse_departed(self, name)
+        for field in NODE_FIELDS:
+            if fold(field) == fold(name):
+                return field
+        variables = [each for script in self._scripts for each in script._program.variables]
+        advice = did_you_mean(name, [*NODE_FIELDS, *variables])
+        raise NoSuchFieldError(f"node '{self.name}' has no field '{name}'{advice}")
+
+    def _read_other(self, name: str) -> Any:
+        if name.startswith("_"):
+            raise AttributeError(name)
+        if script := self._holder_of(name):
+            return script.state.get(name)
+        return getattr(self, self._field_spelled(name))
+
+    def _write_any(self, name: str, value: object) -> None:
+        if name[0] == "_" or name in NODE_FIELDS:
+            object.__setattr__(self, name, value)
+        elif script := self._holder_of(name):
+            script._inspect("set_variable", name, copy_data(value))
+        else:
+            object.__setattr__(self, self._field_spelled(name), value)
+
+    if not TYPE_CHECKING:  # A type checker that saw these would accept every misspelling.
+        __getattr__ = _read_other
+        __setattr__ = _write_any
+
+
+for _kind in COMPONENTS.values():
+    if _kind.section not in NODE_FIELDS:
+        setattr(Node, _kind.section, _field := _component(_kind))
+        _field.__set_name__(Node, _kind.section)

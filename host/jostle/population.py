@@ -1,0 +1,150 @@
+"""Brings nodes into the world, and takes them out."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any
+
+from jostle.node import Node
+from jostle.scene import NodeSpec, SceneError
+from jostle.scripts.attachments import Attachment
+from jostle_api.values import copy_data
+from jostle_physics.entity import Entity
+from jostle_physics.errors import BadValueError, FieldError
+from jostle_physics.vectors import ZERO, Vec3, radians
+
+if TYPE_CHECKING:
+    from jostle.game import Game
+
+# A behavior's `var` can spawn a node whose own `var` spawns, and each goes through Python.
+_MAX_NESTED_SPAWNS = 20
+
+
+class Population:
+    def __init__(self, game: Game) -> None:
+        self._game = game
+        self._nested = 0
+
+    def spawn(
+        self,
+        prefab: str | Mapping[str, Any],
+        point: Vec3 | None,
+        overrides: Mapping[str, Any],
+        parent: Entity | None,
+    ) -> Entity:
+        game = self._game
+        if parent is not None and parent.id in game.nodes.doomed:
+            raise BadValueError(f"the parent, {parent.label}, was destroyed")
+        if self._nested == _MAX_NESTED_SPAWNS:
+            raise BadValueError(f"nodes spawn each other as they load, {self._nested} deep")
+        if point is not None and parent is not None:
+            point = parent.world_pose.local_point(point)
+        self._nested += 1
+        try:
+            spec = game.scene.describe(prefab, copy_data(overrides) if overrides else None)
+            nodes = self.create([spec], parent, point)
+        except SceneError as error:
+            raise BadValueError(str(error)) from None
+        finally:
+            self._nested -= 1
+        for node in nodes:
+            game.events.tell_host("spawned", None, node._entity)
+        return nodes[0]._entity
+
+    def create(
+        self, roots: Sequence[NodeSpec], parent: Entity | None = None, at: Vec3 | None = None
+    ) -> list[Node]:
+        """All of the nodes, with their scripts, or none. `at` replaces the roots' positions."""
+        game = self._game
+        if len(game.nodes.present) + sum(spec.count for spec in roots) > game.limits.nodes:
+            limit = game.limits.nodes
+            raise BadValueError(f"there would be more than {limit:,} nodes (limits: nodes)")
+        made: dict[Node, NodeSpec] = {}
+        try:
+            pending = [(spec, parent, at) for spec in reversed(roots)]
+            while pending:
+                spec, above, position = pending.pop()
+                node = self._create_one(spec, above, position)
+                made[node] = spec
+                pending += [(child, node._entity, None) for child in reversed(spec.children)]
+            game.physics.activate()
+        except BaseException as error:
+            game.physics.abandon()
+            for node in made:
+                game.nodes.unlist(node._entity)
+                del game.nodes.present[node.id]
+            if isinstance(error, FieldError):
+                at_fault = made[error.entity.handle] if isinstance(error.entity, Entity) else spec
+                raise at_fault.origin.field_error(error) from None
+            raise
+        game.runtime.answers_changed()
+        self._introduce_to_scripts(made)
+        return list(made)
+
+    def _create_one(self, spec: NodeSpec, parent: Entity | None, position: Vec3 | None) -> Node:
+        entity = self._game.physics.create(
+            spec.name,
+            parent=parent,
+            position=spec.position if position is None else position,
+            rotation=ZERO if spec.rotation is ZERO else radians(spec.rotation),
+            scale=spec.scale,
+            tags=spec.tags,
+            layer=spec.layer,
+            enabled=spec.enabled,
+            components=spec.components,
+        )
+        node = entity.handle = Node(self._game, entity, spec.color)
+        self._game.nodes.add(node)
+        return node
+
+    def _introduce_to_scripts(self, made: Mapping[Node, NodeSpec]) -> None:
+        instances, data, disabled = [], list[object](), []
+        for node, spec in made.items():
+            for script in spec.scripts:
+                attachment = Attachment(node, script.file, script.behavior, script.params)
+                instances += self._game.attachments.add(attachment)
+            if initial := spec.data:
+                data += (node, initial)
+            if not node._entity.active:
+                disabled.append(node)
+        if instances or data or disabled:
+            self._game.runtime.attach(instances, data, disabled)
+
+    def set_enabled(self, entity: Entity, enabled: bool) -> None:
+        self._game.physics.set_enabled(entity, enabled)
+        self.tell_activity(entity)
+
+    def tell_activity(self, root: Entity) -> None:
+        subtree = root.subtree()
+        for active in (True, False):
+            nodes = [each.handle for each in subtree if each.active == active]
+            self._game.runtime.mark(nodes, "active", active)
+
+    def destroy(self, entity: Entity) -> None:
+        nodes = self._game.nodes
+        newly = [each for each in entity.subtree() if each.id not in nodes.doomed]
+        for each in newly:
+            nodes.doomed[each.id] = each
+            nodes.unlist(each)
+        self._game.runtime.answers_changed()
+        self._game.runtime.mark([each.handle for each in newly], "doomed", True)
+
+    def remove_doomed(self) -> None:
+        """Tell the destroyed nodes, which may destroy more, and then take them all out."""
+        game, doomed = self._game, self._game.nodes.doomed
+        told = 0
+        while told < len(doomed):
+            newly = [entity.handle for entity in doomed.values()][told:]
+            told = len(doomed)
+            if hearing := [node for node in newly if "on_destroy" in node._hooks]:
+                game.runtime.destruction(hearing)
+        if not doomed:
+            return
+        leaving = [entity.handle for entity in doomed.values()]
+        doomed.clear()
+        game.runtime.depart(leaving)
+        game.attachments.forget(leaving)
+        for node in leaving:
+            game.physics.remove(node._entity)
+            game.nodes.departed[node.id] = game.nodes.present.pop(node.id)
+            game.events.tell_host("destroyed", None, node._entity)

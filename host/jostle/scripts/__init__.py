@@ -1,0 +1,1 @@
+"""Script files: compiling them, attaching them to nodes, and reloading them."""

@@ -1,0 +1,158 @@
+"""Which scripts are on which nodes."""
+
+from __future__ import annotations
+
+import copy
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import count
+from typing import TYPE_CHECKING, Any
+
+from jostle.scripts.errors import ScriptError
+from jostle.scripts.script import Script
+from jostle.scripts.units import Program, Unit
+from jostle_api.runtime import InstanceSpec
+from jostle_physics.spelling import did_you_mean
+
+if TYPE_CHECKING:
+    from jostle.game import Game
+    from jostle.node import Node
+
+_STAY_HOOKS = ("on_collision_stay", "on_trigger_stay")
+
+
+@dataclass(eq=False, slots=True)
+class Attachment:
+    """One entry of a node's `scripts`. A file of behaviors can give it several instances."""
+
+    node: Node
+    file: str
+    behavior: str | None
+    params: Mapping[str, Any]
+    scripts: list[Script] = field(default_factory=list)
+    # Behaviors that were detached one by one, which a reload must not bring back.
+    detached: tuple[str, ...] = ()
+
+    def programs(self, unit: Unit) -> list[Program]:
+        """Those of `unit` that it stands for. A file with errors has one, without code."""
+        chosen = [each for each in unit.programs if self.behavior in (None, each.name)]
+        if chosen or (unit.lua and not self.behavior):
+            return [each for each in chosen if each.name not in self.detached]
+        return [Program(self.behavior or unit.stem)]
+
+    def missing_behavior(self, unit: Unit) -> ScriptError | None:
+        names = [each.name for each in unit.programs]
+        if not unit.lua or self.behavior is None or self.behavior in names:
+            return None
+        advice = did_you_mean(self.behavior, names) or f"; it has {', '.join(names) or 'none'}"
+        message = f"this file has no behavior '{self.behavior}'{advice}"
+        return ScriptError(message, self.file, code="unknown-behavior")
+
+    def params_for(self, program: Program, among: Sequence[Program]) -> Mapping[str, Any] | None:
+        """Its share of the params. The first program gets any that none declares, to refuse."""
+        if len(among) == 1 or not self.params:
+            return self.params or None
+        declared = {name for each in among for name in each.params or ()}
+        return {
+            name: value
+            for name, value in self.params.items()
+            if name in (program.params or ()) or (name not in declared and program is among[0])
+        }
+
+
+class Attachments:
+    def __init__(self, game: Game) -> None:
+        self._game = game
+        self._ids = count(1)
+        self._in_runtime: dict[str, set[str]] = {}  # the names of each file's programs there
+        self.by_file: dict[str, dict[Attachment, None]] = {}
+        self.hearing_stays: dict[Node, None] = {}
+
+    def __len__(self) -> int:
+        return sum(len(each.scripts) for attached in self.by_file.values() for each in attached)
+
+    def add(self, attachment: Attachment) -> list[InstanceSpec]:
+        """Enter an attachment, and return the instances for the runtime to make."""
+        unit = self._game.library.unit(attachment.file)
+        programs = attachment.programs(unit)
+        self._load(unit, programs, attachment.node)
+        if problem := attachment.missing_behavior(unit):
+            self._game.journal.report(problem, attachment.node, "load")
+        self.by_file.setdefault(attachment.file, {})[attachment] = None
+        specs = []
+        for program in programs:
+            script, spec = self.new_instance(attachment, program, programs)
+            self.keep(script)
+            specs.append(spec)
+        return specs
+
+    def new_instance(
+        self, attachment: Attachment, program: Program, among: Sequence[Program]
+    ) -> tuple[Script, InstanceSpec]:
+        """A script that no node has yet, and its description for the runtime."""
+        node, library = attachment.node, self._game.library
+        node._places += 1
+        script = Script(next(self._ids), attachment, program)
+        return script, InstanceSpec(
+            script._id,
+            node,
+            library.program_id(attachment.file, program.name),
+            node._places,
+            *library.seeds(node.id, node._places, attachment.file),
+            attachment.params_for(program, among),
+        )
+
+    def keep(self, script: Script) -> None:
+        script._attachment.scripts.append(script)
+        script.node._scripts += (script,)
+        self.note_hooks(script.node)
+
+    def drop(self, script: Script) -> None:
+        script._attached = False
+        script._attachment.scripts.remove(script)
+        script.node._scripts = tuple(each for each in script.node._scripts if each is not script)
+        self.note_hooks(script.node)
+
+    def note_hooks(self, node: Node) -> None:
+        scripts = node._scripts
+        if len(scripts) == 1:
+            node._hooks = scripts[0]._program.hook_keys
+        else:
+            node._hooks = {hook for script in scripts for hook in script._program.hook_keys}
+        if any(hook in node._hooks for hook in _STAY_HOOKS):
+            self.hearing_stays[node] = None
+        else:
+            self.hearing_stays.pop(node, None)
+
+    def detach(self, script: Script) -> None:
+        self._game.runtime.detach(script._id)
+        self.drop(script)
+        attachment = script._attachment
+        attachment.detached += (script.name,)
+        if not attachment.scripts:
+            del self.by_file[attachment.file][attachment]
+
+    def forget(self, nodes: Iterable[Node]) -> None:
+        """These have left the world."""
+        for node in nodes:
+            for script in node._scripts:
+                script._attached = False
+                self.by_file[script.file].pop(script._attachment, None)
+            node._scripts, node._hooks = (), ()
+            self.hearing_stays.pop(node, None)
+
+    def reloaded(self, unit: Unit) -> None:
+        self._in_runtime[unit.file] = {each.name for each in unit.programs}
+
+    def _load(self, unit: Unit, programs: Sequence[Program], node: Node) -> None:
+        """Give the runtime the file, and report its problems, unless that has been done."""
+        game, is_first = self._game, unit.file not in self._in_runtime
+        known = self._in_runtime.setdefault(unit.file, set())
+        wanted = {each.name: each for each in (*unit.programs, *programs)}
+        new = [each for name, each in wanted.items() if name not in known]
+        known.update(wanted)
+        if new and (failure := game.runtime.load_file(game.library.for_runtime(unit, new))):
+            game.report(failure, unit.file, node, "load")
+        if is_first:
+            for problem in unit.problems:
+                game.journal.report(copy.copy(problem), node, "load")

@@ -1,0 +1,91 @@
+"""The order of a tick and of a frame."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from time import perf_counter
+from typing import TYPE_CHECKING, Final
+
+from jostle_api.values import Hit
+from jostle_physics.contacts import Contact
+
+if TYPE_CHECKING:
+    from jostle.game import Game
+
+PHASES: Final = ("scripts", "components", "physics", "contacts", "removal", "frame")
+
+# By a contact's `trigger` and `phase`: the host's event. Scripts' hooks have `on_` before it.
+_CONTACT_EVENTS: Final = {
+    (trigger, phase): f"{'trigger' if trigger else 'collision'}_{phase}"
+    for trigger in (False, True)
+    for phase in ("enter", "stay", "exit")
+}
+_CONTACT_HOOKS: Final = {key: f"on_{name}" for key, name in _CONTACT_EVENTS.items()}
+
+
+class Ticker:
+    def __init__(self, game: Game) -> None:
+        self._game = game
+        self.tick = 0
+        self.seconds = dict.fromkeys(PHASES, 0.0)
+        self.on_tick: list[Callable[[], object]] = []
+        self._lap_began = 0.0
+        self._scripts_tick = 0  # what Lua's clock shows
+
+    def _lap(self, phase: str) -> None:
+        now = perf_counter()
+        self.seconds[phase] += now - self._lap_began
+        self._lap_began = now
+
+    def run_tick(self) -> None:
+        game = self._game
+        self._lap_began = perf_counter()
+        if self._scripts_tick != self.tick:
+            game.runtime.set_clock(self.tick)
+        # What was destroyed since the last tick takes no part in this one.
+        game.population.remove_doomed()
+        keys, actions = game.input.begin_tick()
+        game.runtime.begin_tick(game.events.take_for_scripts(), keys, actions)
+        self._lap("scripts")
+        game.physics.run_components()
+        for callback in self.on_tick:
+            callback()
+        self._lap("components")
+        contacts, notices = game.physics.step()
+        self._lap("physics")
+        for entity, name, data in notices:
+            game.events.announce(name, data, entity, entity)
+        self._tell_contacts(contacts + self._stays())
+        self._lap("contacts")
+        game.population.remove_doomed()
+        self._lap("removal")
+        self.tick += 1
+
+    def run_frame(self, seconds: float) -> None:
+        self._lap_began = perf_counter()
+        self._game.input.begin_frame()
+        self._scripts_tick = self.tick
+        self._game.runtime.frame(self.tick, seconds)
+        self._lap("frame")
+
+    def _stays(self) -> list[Contact]:
+        game = self._game
+        listeners = game.events.listeners
+        everyone = "collision_stay" in listeners or "trigger_stay" in listeners
+        nodes = game.nodes.present.values() if everyone else game.attachments.hearing_stays
+        return game.physics.staying(node._entity for node in nodes) if nodes else []
+
+    def _tell_contacts(self, contacts: list[Contact]) -> None:
+        events = self._game.events
+        for_scripts: list[object] = []
+        for phase, trigger, entity, other, part, other_part, point, normal, *strength in contacts:
+            hook, event = _CONTACT_HOOKS[trigger, phase], _CONTACT_EVENTS[trigger, phase]
+            scripts_hear = hook in entity.handle._hooks
+            if scripts_hear or event in events.listeners:
+                nodes = (other.handle, part.handle, other_part.handle)
+                hit = Hit(*nodes, point, normal, 0.0, *strength)
+                events.tell_host(event, hit, entity)
+                if scripts_hear:
+                    for_scripts += (hook, entity.handle, hit)
+        if for_scripts:
+            self._game.runtime.contacts(for_scripts)

@@ -1,0 +1,133 @@
+"""The VM, and the calls that cross between it and Python."""
+
+from collections.abc import Callable, Mapping, Sequence
+from enum import IntEnum
+from typing import Any, Final
+
+from jostle_api import signals
+from jostle_api.limits import MEGABYTE, Limits
+from jostle_api.values import Handle
+from jostle_api.vm import choose_vm, runtime_source
+from jostle_api.wire import Wire, encode_text
+from jostle_physics.errors import BadTypeError, BadValueError, JostleError
+from jostle_physics.state import StateTable
+
+_GROW_WIRE: Final = -1
+# The runtime itself, and room for it to report that scripts have used up theirs.
+_RUNTIME_BYTES: Final = 8 * MEGABYTE
+
+
+class Outcome(IntEnum):
+    """How a call from Lua ended; lua/bridge.lua acts on it."""
+
+    DONE = 0
+    REFUSED = 1
+    INTERRUPTED = 2
+
+
+_DONE: Final = int(Outcome.DONE)
+
+
+class Bridge:
+    def __init__(
+        self, vm: str | None, limits: Limits, node_by_id: Callable[[int, str | None], Handle]
+    ) -> None:
+        self.vm, self._lupa = choose_vm(vm)
+        self.signals = signals.new_signals()
+        self.depth = 0  # how many calls into Lua are under way
+        # The last refusal's message, and the exception of a game's own code behind it.
+        self.cause: tuple[str, BaseException] | None = None
+        self._wire = Wire(self.signals, node_by_id, max_cells=limits.memory // 2)
+        self._interruption: BaseException | None = None
+        self._limits = limits
+        self._functions: list[tuple[str, Callable[..., object]]] = []
+        self._enter: Callable[..., bytes | None] | None = None
+
+    def boot(
+        self,
+        table: StateTable,
+        builtins: Sequence[tuple[str, Callable[..., object]]],
+        services: Mapping[str, Callable[..., object]],
+    ) -> None:
+        """Start the runtime. Builtins are numbered from 1, in their order."""
+        numbers = {name: number for number, name in enumerate(services, len(builtins) + 1)}
+        self._functions = [("services", lambda: numbers), *builtins, *services.items()]
+        # The runtime measures use between slices of steps. This harder stop, which garbage counts
+        # towards, is for one allocation that is too large in itself.
+        self._lua = self._lupa.LuaRuntime(
+            encoding=None,
+            register_eval=False,
+            register_builtins=False,
+            unpack_returned_tuples=True,
+            max_memory=2 * self._limits.memory + _RUNTIME_BYTES,
+        )
+        arrays: list[tuple[int, Any]] = [
+            (table.rows.ctypes.data, table.cells),
+            (table.moved.ctypes.data, table.moved.data),
+            (self.signals.buffer_info()[0], self.signals),
+            (self._wire.cells.buffer_info()[0], self._wire.cells),
+        ]
+        access = [
+            part for at, cells in arrays for part in (at, cells.__getitem__, cells.__setitem__)
+        ]
+        self._enter = self._lua.execute(
+            runtime_source(b"boot"), runtime_source, self._called_from_lua, *access
+        )
+
+    def close(self) -> None:
+        """Free the VM, which Python's collector cannot do while Lua holds the callbacks."""
+        self._enter, self._lua, self._functions = None, None, []
+
+    def enter(self, entry: bytes, *arguments: object) -> Any:
+        """Call one of the functions of lua/entries.lua."""
+        strings = self._enter_raw(entry, arguments)
+        return None if strings is None else self._wire.read(strings)[0]
+
+    def enter_for_bytes(self, entry: bytes) -> bytes:
+        """The result as it is on the wire: equal results give equal bytes."""
+        strings = self._enter_raw(entry, ())
+        return self._wire.raw() + (strings or b"")
+
+    def _enter_raw(self, entry: bytes, arguments: Sequence[object]) -> bytes | None:
+        if self._enter is None:
+            raise JostleError("this host is closed")
+        strings = self._wire.write(list(arguments)) if arguments else None
+        self.depth += 1
+        try:
+            return self._enter(entry, strings)
+        except self._lupa.LuaError as error:
+            interruption = self._interruption
+            if interruption is None and str(error).startswith("interrupted"):
+                interruption = KeyboardInterrupt()
+            if interruption is None:
+                raise JostleError(f"the script runtime failed: {error}") from error
+            if self.depth == 1:
+                self._interruption = None
+                self._enter(b"recover_from_interrupt", None)
+            raise interruption from None
+        finally:
+            self.depth -= 1
+
+    def _called_from_lua(self, number: int, strings: bytes) -> tuple[int, bytes]:
+        if number == _GROW_WIRE:
+            self._wire.grow()
+            return _DONE, b""
+        name, function = self._functions[number]
+        try:
+            result = function(*self._wire.read(strings))
+            try:
+                return _DONE, self._wire.write(result)
+            except (BadTypeError, BadValueError) as error:
+                raise type(error)(f"{name}: its result {error}") from None
+        except Exception as error:
+            return int(Outcome.REFUSED), encode_text(self._refusal(name, error))
+        except BaseException as interruption:
+            self._interruption = interruption
+            return int(Outcome.INTERRUPTED), b""
+
+    def _refusal(self, name: str, error: Exception) -> str:
+        if isinstance(error, JostleError):
+            return str(error)
+        message = f"{name} raised {type(error).__name__}: {error}"
+        self.cause = (message, error)
+        return message

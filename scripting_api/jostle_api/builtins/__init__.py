@@ -1,0 +1,1 @@
+"""The builtins, a module for each topic. Each is found without being listed."""

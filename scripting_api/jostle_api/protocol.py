@@ -1,0 +1,73 @@
+"""What builtins need of the host."""
+
+from collections.abc import Collection, Mapping
+from typing import Any, Protocol
+
+from jostle_physics.entity import Entity
+from jostle_physics.settings import WorldSettings
+from jostle_physics.simulation import Simulation
+from jostle_physics.vectors import Vec3
+
+
+class Nodes(Protocol):
+    @property
+    def doomed(self) -> Mapping[int, Entity]:
+        """By id, those that were destroyed in this tick, and are still in the world."""
+
+    def resolve(self, value: object, near: Entity | None = None) -> Entity:
+        """The node in the world that a handle, id, name or hit stands for, or an error."""
+
+    def exists(self, value: object) -> bool: ...
+
+    def named(self, name: str) -> Collection[Entity]: ...
+
+    def tagged(self, tag: str) -> Collection[Entity]: ...
+
+
+class Population(Protocol):
+    def spawn(
+        self,
+        prefab: str | Mapping[str, Any],
+        point: Vec3 | None,
+        overrides: Mapping[str, Any],
+        parent: Entity | None,
+    ) -> Entity: ...
+
+    def destroy(self, entity: Entity) -> None: ...
+
+
+class Input(Protocol):
+    def is_down(self, name: str) -> bool: ...
+
+    def was_pressed(self, name: str) -> bool: ...
+
+    def was_released(self, name: str) -> bool: ...
+
+    def is_active(self, action: str) -> bool: ...
+
+    def axis(self, name: str) -> float | Vec3: ...
+
+
+class Events(Protocol):
+    def emit(self, name: str, data: object, sender: Entity | None, to: Entity | None) -> None: ...
+
+
+class Journal(Protocol):
+    def write(self, text: str, speaker: Entity | None) -> None: ...
+
+
+class Game(Protocol):
+    @property
+    def settings(self) -> WorldSettings: ...
+    @property
+    def physics(self) -> Simulation: ...
+    @property
+    def nodes(self) -> Nodes: ...
+    @property
+    def population(self) -> Population: ...
+    @property
+    def input(self) -> Input: ...
+    @property
+    def events(self) -> Events: ...
+    @property
+    def journal(self) -> Journal: ...

@@ -1,0 +1,226 @@
+"""The Lua runtime as the host sees it: one method for each of lua/entries.lua's functions."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import asdict
+from functools import partial
+from typing import Any, NamedTuple, Protocol
+
+from jostle_api import signals
+from jostle_api.bridge import Bridge
+from jostle_api.calling import call
+from jostle_api.catalogue import Catalogue
+from jostle_api.colors import parse_color
+from jostle_api.declaration import Builtin
+from jostle_api.hooks import TRIGGER_WORDS
+from jostle_api.limits import Limits
+from jostle_api.protocol import Game
+from jostle_api.values import Handle
+from jostle_physics import state, values
+from jostle_physics.component import Component
+from jostle_physics.errors import RemovedError
+from jostle_physics.spelling import did_you_mean
+
+# `code`, `message`, `frames` and perhaps `suspends` or `is_warning`: see lua/failures.lua.
+Failure = Mapping[str, Any]
+
+
+class InstanceSpec(NamedTuple):
+    id: int
+    node: Handle
+    program: int
+    place: int  # in its node's list of scripts
+    seed_a: int
+    seed_b: int
+    params: Mapping[str, Any] | None
+
+
+class Services(Protocol):
+    """What the runtime asks of the host, besides the builtins."""
+
+    @property
+    def node_fields(self) -> Sequence[str]: ...
+
+    def node_by_id(self, id: int, name_if_departed: str | None) -> Handle: ...
+
+    def report(
+        self, failure: Failure, file: str, node: Handle | None, hook: str | None
+    ) -> None: ...
+
+    def locate_module(self, name: str, user: str | None) -> str: ...
+
+    def module_file(self, path: str) -> Mapping[str, Any]: ...
+
+
+class Runtime:
+    def __init__(
+        self, game: Game, services: Services, catalogue: Catalogue, limits: Limits, vm: str | None
+    ) -> None:
+        self._game, self._services, self._limits = game, services, limits
+        self._builtins = list(catalogue)
+        self._bridge = bridge = Bridge(vm, limits, services.node_by_id)
+        self.vm, self.close, self._enter = bridge.vm, bridge.close, bridge.enter
+        bridge.boot(
+            game.physics.table,
+            [(each.name, self._for_lua(each)) for each in self._builtins],
+            {
+                "settings": self._settings,
+                "poll": lambda: None,  # Python handles Ctrl-C whenever it runs
+                "did_you_mean": lambda name, choices: did_you_mean(str(name), sorted(choices)),
+                "identity": lambda node: [node.name, list(node.tags)],
+                "get_field": getattr,
+                "set_field": setattr,
+                "get_component_field": _get_component_field,
+                "set_component_field": _set_component_field,
+                "convert_param": self._convert_param,
+                "report": services.report,
+                "locate_module": services.locate_module,
+                "module_file": services.module_file,
+            },
+        )
+
+    def _for_lua(self, builtin: Builtin) -> Callable[..., object]:
+        run = partial(call, builtin, self._game)
+        if builtin.signature.takes_caller:
+            return lambda node, *arguments: run(_if_alive(node), arguments)
+        return lambda *arguments: run(None, arguments)
+
+    def _settings(self) -> Mapping[str, object]:
+        return {
+            "limits": asdict(self._limits),
+            "tick_rate": self._game.settings.tick_rate,
+            "largest_number": values.LARGEST,
+            "columns": {name: value for name, value in vars(state).items() if type(value) is int},
+            "node_fields": dict.fromkeys(self._services.node_fields, True),
+            "trigger_words": TRIGGER_WORDS,
+            "builtins": [
+                {
+                    "number": number,
+                    "name": each.name,
+                    "names": [each.name, *each.aliases],
+                    "as_caller": each.signature.takes_caller,
+                    "lua_only": each.lua_only,
+                    "steady": each.steady,
+                    "at_top_level": each.at_top_level,
+                }
+                for number, each in enumerate(self._builtins, 1)
+            ],
+        }
+
+    def _convert_param(self, kind: str, value: object, node: Handle) -> object:
+        if kind == "vec":
+            return values.vector(value)
+        if kind == "color":
+            return parse_color(value)
+        return None if value is None else self._game.nodes.resolve(value, node._entity)
+
+    @property
+    def is_running(self) -> bool:
+        """Whether Python was called by a script."""
+        return self._bridge.depth > 0
+
+    def cause_of(self, message: str) -> BaseException | None:
+        """The exception in a game's own builtin that a script's error message tells of."""
+        cause = self._bridge.cause
+        return cause[1] if cause and cause[0] in message else None
+
+    def answers_changed(self) -> None:
+        """Have Lua forget what the steady builtins have answered."""
+        self._bridge.signals[signals.EPOCH] += 1
+
+    # The tick.
+
+    def begin_tick(
+        self, events: Sequence[object], keys: Sequence[str], actions: Sequence[str]
+    ) -> None:
+        """Starts, events, key presses, timers and `fixed_update`."""
+        self._enter(b"begin_tick", *((events, keys, actions) if events or keys else ()))
+
+    def contacts(self, contacts: Sequence[object]) -> None:
+        self._enter(b"contacts", contacts)
+
+    def destruction(self, nodes: Sequence[Handle]) -> None:
+        self._enter(b"destruction", nodes)
+
+    def set_clock(self, tick: int) -> None:
+        self._enter(b"set_clock", tick)
+
+    def frame(self, tick: int, dt: float) -> None:
+        self._enter(b"frame", tick, dt)
+
+    # Files, instances and nodes.
+
+    def load_file(self, file: Mapping[str, Any]) -> Failure | None:
+        failure: Failure | None = self._enter(b"load_file", file)
+        return failure
+
+    def attach(
+        self,
+        specs: Sequence[InstanceSpec],
+        data: Sequence[object] = (),
+        disabled: Sequence[Handle] = (),
+    ) -> None:
+        self._enter(b"attach", specs, data, disabled)
+
+    def detach(self, instance: int) -> None:
+        self._enter(b"detach", instance)
+
+    def mark(self, nodes: Sequence[Handle], flag: str, value: bool) -> None:
+        if nodes:
+            self._enter(b"mark", nodes, flag, value)
+
+    def identity_changed(self, node: Handle) -> None:
+        self.answers_changed()
+        if node._in_lua:
+            self._enter(b"forget_identity", node)
+
+    def depart(self, nodes: Sequence[Handle]) -> None:
+        known = [node._entity for node in nodes if node._in_lua]
+        if known:
+            self._enter(b"depart", [part for e in known for part in (e.id, e.name, e.tags)])
+
+    # Reloading.
+
+    def try_reload(
+        self,
+        files: Sequence[Mapping[str, Any]],
+        stale: Sequence[str],
+        added: Sequence[InstanceSpec],
+        dropped: Sequence[int],
+    ) -> list[tuple[Failure, str, Handle | None]]:
+        failures = self._enter(b"try_reload", files, stale, added, dropped)
+        return [(failure, file, node or None) for failure, file, node in failures]
+
+    def commit_reload(self) -> None:
+        self._enter(b"commit_reload")
+
+    def resume_reload(self) -> list[tuple[str, Handle, str]]:
+        return [(file, node, note) for file, node, note in self._enter(b"resume_reload")]
+
+    # Looking inside.
+
+    def inspect(self, entry: str, *arguments: object) -> Any:
+        """Call one of lua/inspection.lua's functions."""
+        return self._enter(entry.encode(), *arguments)
+
+    def state_bytes(self) -> bytes:
+        return self._bridge.enter_for_bytes(b"everything")
+
+
+def _if_alive(node: Handle | None) -> Any:
+    return node._entity if node is not None and node._entity.alive else None
+
+
+def _component(node: Handle, name: str) -> Component:
+    node._entity.live_row()
+    if name not in node._entity.components:
+        raise RemovedError(f"{node._entity.label} no longer has a {name}")
+    return node._entity.components[name]
+
+
+def _get_component_field(node: Handle, name: str, key: object) -> object:
+    component = _component(node, name)
+    return getattr(component, component.field_named(key).name)
+
+
+def _set_component_field(node: Handle, name: str, key: str, value: object) -> None:
+    _component(node, name).update({key: value})
