@@ -9,6 +9,8 @@ from jostle_dsl.emit.effects import may_change_a_list
 from jostle_dsl.emit.expressions import Expressions
 from jostle_dsl.emit.labels import label
 
+_END = "a range's end"
+
 
 class Loops:
     def __init__(
@@ -27,9 +29,12 @@ class Loops:
     def over_range(self, node: tree.ForRange) -> None:
         """Each value is worked out from the start, so that fractional steps do not drift."""
         origin, bounds, body = node.span, node.range, self._body
+        if not bounds.step and isinstance(bounds.low, tree.Number) and bounds.low.value == 0:
+            self._from_zero(node)
+            return
         with body.scope():
             start = body.declare("range start", self._number(bounds.low, "a range's start"))
-            stop = body.temporary(self._number(bounds.high, "a range's end"))
+            stop = body.temporary(self._number(bounds.high, _END))
             stride = self._number(bounds.step, "a step") if bounds.step else Code(origin, "1")
             step = body.declare("range step", stride)
 
@@ -41,6 +46,17 @@ class Loops:
             inclusive = literal(bounds.inclusive)
             last = call(origin, "loops.last_turn", start.place, stop, step.place, inclusive)
             body.loop_counted("range turn", 0, last, take_turn)
+
+    def _from_zero(self, node: tree.ForRange) -> None:
+        """In the commonest range, the value is the number of the turn."""
+
+        def take_turn(turn: Code) -> None:
+            self._context.declare(node.name, turn)
+            self._block(node.body)
+
+        stop, inclusive = self._number(node.range.high, _END), literal(node.range.inclusive)
+        last = call(node.span, "loops.last_turn", "0", stop, "1", inclusive)
+        self._body.loop_counted("range turn", 0, last, take_turn)
 
     def over_collection(self, node: tree.ForEach) -> None:
         origin, body = node.span, self._body

@@ -18,6 +18,7 @@ local words = require("behavior.words")
 
 local metatable_of, List, Map = debug.getmetatable, collections.List, collections.Map
 local Vec, Node = vec3.metatable, require("handles").Node
+local floor, new_vec, read_node, type = math.floor, vec3.new, nodes.read, type
 
 local access = {}
 
@@ -78,10 +79,10 @@ end
 function access.field(owner, key, name)
   local metatable = metatable_of(owner)
   if metatable == Node then
-    return (nodes.read(owner, key))
-  elseif metatable == Vec and AXES[key] then
-    return owner[AXES[key]]
-  elseif metatable == Map and owner.has[key] then
+    return (read_node(owner, key))
+  elseif metatable == Vec and (key == "x" or key == "y" or key == "z") then
+    return owner[key == "x" and 1 or key == "y" and 2 or 3]
+  elseif metatable == Map and owner.values[key] ~= nil then
     return owner.values[key]
   elseif metatable == List and key == "length" then
     return owner.n
@@ -89,11 +90,9 @@ function access.field(owner, key, name)
   return (read_field(owner, key, name))
 end
 
-function access.set_field(owner, key, value, name)
+local function write_field(owner, key, value, name)
   local kind = containers.kind(owner)
-  if kind == "node" then
-    nodes.write(owner, key, value)
-  elseif kind == "map" then
+  if kind == "map" then
     containers.set(owner, key, value)
   elseif kind == "script" then
     scripts.write(owner, key, value)
@@ -107,22 +106,35 @@ function access.set_field(owner, key, value, name)
   end
 end
 
+function access.set_field(owner, key, value, name)
+  local metatable = metatable_of(owner)
+  if metatable == Node then
+    nodes.write(owner, key, value)
+  elseif metatable == Map and owner.values[key] ~= nil then
+    owner.values[key] = value
+  else
+    write_field(owner, key, value, name)
+  end
+end
+
+local function with_part(owner, key, value)
+  if type(value) ~= "number" then
+    words.refuse(words.describe(owner) .. "'s " .. key, "a number", value)
+  elseif metatable_of(owner) == Vec then
+    return (new_vec(key == "x" and value or owner[1], key == "y" and value or owner[2],
+      key == "z" and value or owner[3]))
+  end
+  return (color.new(key == "r" and value or owner[1], key == "g" and value or owner[2],
+    key == "b" and value or owner[3], key == "a" and value or owner[4]))
+end
+
 --- For a vector or a colour, gives a new one with this part replaced. Else sets the field.
 function access.set_component(owner, key, value, name)
-  local parts = PARTS[kinds.of(owner)]
-  local at = parts and parts[key]
-  if not at then
-    access.set_field(owner, key, value, name)
-    return nil
-  elseif type(value) ~= "number" then
-    words.refuse(words.describe(owner) .. "'s " .. key, "a number", value)
+  if metatable_of(owner) == Vec and AXES[key] or color.is(owner) and PARTS.color[key] then
+    return (with_part(owner, key, value))
   end
-  local a, b, c = at == 1 and value or owner[1], at == 2 and value or owner[2],
-    at == 3 and value or owner[3]
-  if parts == AXES then
-    return (vec3.new(a, b, c))
-  end
-  return (color.new(a, b, c, at == 4 and value or owner[4]))
+  access.set_field(owner, key, value, name)
+  return nil
 end
 
 local function refuse_index(owner, index, name)
@@ -134,7 +146,15 @@ local function indexed_kind(owner, index)
   return (containers.kind(owner, type(index) == "number" and "list" or "map"))
 end
 
+local function is_in_list(owner, index)
+  return metatable_of(owner) == List and type(index) == "number" and index >= 0 and index < owner.n
+    and floor(index) == index
+end
+
 function access.index(owner, index, name)
+  if is_in_list(owner, index) then
+    return owner[index + 1]
+  end
   local kind = indexed_kind(owner, index)
   if kind == "list" then
     return owner[lists.place(index, containers.count(owner), name, "item")]
@@ -148,6 +168,10 @@ function access.index(owner, index, name)
 end
 
 function access.set_index(owner, index, value, name)
+  if is_in_list(owner, index) then
+    owner[index + 1] = value
+    return
+  end
   local kind = indexed_kind(owner, index)
   if kind == "list" then
     local place = lists.place(index, containers.count(owner), name, "item")

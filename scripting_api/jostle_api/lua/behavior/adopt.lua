@@ -88,6 +88,7 @@ return function(instance, old)
     notes[#notes + 1] = "the state " .. machine.state .. " is gone" .. outcome
     machine.state = nil
   end
+  states.aim_tick(instance)
   forget_counters(machine, old.plan, plan)
   variables.adopt(instance, old)
   if first and not machine.state and instance.started then

@@ -7,6 +7,8 @@ local maps = require("behavior.maps")
 local utf8 = require("behavior.utf8")
 local words = require("behavior.words")
 
+local is_list = collections.is_list
+
 local loops = {}
 
 -- In turns: 0..=0.3 step 0.1 must reach its end, though 0.3 / 0.1 is a hair under 3.
@@ -31,8 +33,12 @@ function loops.last_turn(start, stop, step, inclusive)
   return math.ceil(turns - TOLERANCE) - 1
 end
 
+local function is_map(source)
+  return not is_list(source) and containers.kind(source) == "map"
+end
+
 local function sequence(source, must_copy, name)
-  if collections.is_list(source) and not must_copy then
+  if is_list(source) and not must_copy then
     return source
   elseif containers.is_list(source) then
     return (lists.copy(source, 1, containers.count(source)))
@@ -44,7 +50,7 @@ end
 
 --- What `for x in source` gives, as a list. `must_copy` says that the loop may change a list.
 function loops.items(source, must_copy, name)
-  if containers.kind(source) == "map" then
+  if is_map(source) then
     return (maps.methods.keys(source))
   end
   return (sequence(source, must_copy, name))
@@ -52,7 +58,7 @@ end
 
 --- What `for _, x in source` gives, as a list.
 function loops.values(source, must_copy, name)
-  if containers.kind(source) == "map" then
+  if is_map(source) then
     return (maps.methods.values(source))
   end
   return (sequence(source, must_copy, name))
@@ -60,7 +66,7 @@ end
 
 --- A map's keys as a list, or nil where the keys are indexes.
 function loops.keys(source)
-  return containers.kind(source) == "map" and maps.methods.keys(source) or nil
+  return is_map(source) and maps.methods.keys(source) or nil
 end
 
 function loops.key(keys, turn)

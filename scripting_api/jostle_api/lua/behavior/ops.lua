@@ -8,7 +8,7 @@ local values = require("behavior.values")
 local vec3 = require("vec3")
 local words = require("behavior.words")
 
-local is_vec = vec3.is
+local type, is_vec = type, vec3.is
 
 local ops = {}
 

@@ -62,6 +62,7 @@ local makers = {}
 function makers.prepare(instance, behavior)
   return function()
     instance.behavior, instance.machine = behavior, new_machine()
+    states.aim_tick(instance)
     variables.prepare(instance)
   end
 end
@@ -94,24 +95,18 @@ function makers.wake(instance)
   end
 end
 
---- The handler itself, if it is the only one for `trigger` and always runs to its end.
-local function lone_handler(behavior, trigger)
-  local handlers = behavior.plan.by_trigger[trigger]
-  local only = not handlers[2] and handlers[1]
-  return only and not only.state and not only.argument and only.waits == 0
-    and behavior.handlers[only.index]
-end
-
+--- `states.aim_tick` replaces this hook wherever something simpler will do.
 function makers.fixed_update(instance, behavior)
-  return lone_handler(behavior, "tick") or function(node)
+  function behavior.any_tick(node)
     local live = states.live(instance, "tick")
-    if live and live[2] then
+    if live[2] then
       fire(instance, "tick")
-    elseif live and not instance.machine.busy[live[1].id] then
+    elseif not instance.machine.busy[live[1].id] then
       -- The caller's protection is enough for one handler.
       behavior.handlers[live[1].index](node)
     end
   end
+  return behavior.any_tick
 end
 
 function makers.update(instance)
@@ -144,7 +139,8 @@ for hook, trigger in pairs({
   on_trigger_stay = "trigger_stay", on_trigger_exit = "trigger_exit",
 }) do
   makers[hook] = function(instance, behavior)
-    return lone_handler(behavior, trigger) or function(_, subject, hit)
+    local handlers = behavior.plan.by_trigger[trigger]
+    return not handlers[1].state and states.lone(behavior, handlers) or function(_, subject, hit)
       fire(instance, trigger, subject, subject, hit)
     end
   end
@@ -152,11 +148,11 @@ end
 
 --- `globals` is the table that the factory has just filled with initial values.
 function programs.hooks(instance, plan, handlers, initialisers, globals)
+  local hooks = {}
   local behavior = {
-    plan = plan, handlers = handlers, initialisers = initialisers,
+    plan = plan, handlers = handlers, initialisers = initialisers, hooks = hooks,
     first_globals = globals, origins = {},
   }
-  local hooks = {}
   for _, name in ipairs(plan.hooks) do
     hooks[name] = makers[name](instance, behavior)
   end

@@ -47,6 +47,18 @@ function states.fire(instance, trigger, subject, other, detail)
   end
 end
 
+--- The handler itself, if it is the only one in `handlers` and always runs to its end.
+function states.lone(behavior, handlers)
+  local only = not handlers[2] and handlers[1]
+  return only and not only.argument and only.waits == 0 and behavior.handlers[only.index]
+end
+
+--- Makes the tick's hook do only what the state needs, which is often one handler or nothing.
+function states.aim_tick(instance)
+  local behavior, live = instance.behavior, states.live(instance, "tick")
+  behavior.hooks.fixed_update = live and (states.lone(behavior, live) or behavior.any_tick)
+end
+
 function states.enter(instance, name)
   local machine = instance.machine
   machine.state, machine.entered, machine.entries = name, clock.tick, machine.entries + 1
@@ -54,6 +66,7 @@ function states.enter(instance, name)
   for _, key in ipairs(instance.behavior.plan.counters_of[name]) do
     machine.counters[key] = nil
   end
+  states.aim_tick(instance)
   states.fire(instance, "enter")
 end
 

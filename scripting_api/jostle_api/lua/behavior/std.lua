@@ -15,6 +15,7 @@ local vectors = require("behavior.vectors")
 local words = require("behavior.words")
 
 local abs, ceil, floor, max, min = math.abs, math.ceil, math.floor, math.max, math.min
+local cos, sin, sqrt, type = math.cos, math.sin, math.sqrt, type
 local number, vector = words.number, vectors.check
 
 local std = { pi = math.pi, str = values.show }
@@ -24,8 +25,8 @@ function std.abs(x) return (abs(number(x, "abs", "x"))) end
 function std.floor(x) return (floor(number(x, "floor", "x"))) end
 function std.ceil(x) return (ceil(number(x, "ceil", "x"))) end
 function std.exp(x) return (math.exp(number(x, "exp", "x"))) end
-function std.sin(x) return (math.sin(number(x, "sin", "radians"))) end
-function std.cos(x) return (math.cos(number(x, "cos", "radians"))) end
+function std.sin(x) return (sin(number(x, "sin", "radians"))) end
+function std.cos(x) return (cos(number(x, "cos", "radians"))) end
 function std.tan(x) return (math.tan(number(x, "tan", "radians"))) end
 function std.atan(x) return (math.atan(number(x, "atan", "x"))) end
 function std.deg(x) return number(x, "deg", "radians") * 180 / math.pi end
@@ -45,7 +46,7 @@ function std.sqrt(x)
   if number(x, "sqrt", "x") < 0 then
     refuse_value("sqrt", "x", "0 or more", x)
   end
-  return (math.sqrt(x))
+  return (sqrt(x))
 end
 
 function std.ln(x)

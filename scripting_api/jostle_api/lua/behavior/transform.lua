@@ -2,11 +2,11 @@
 -- each name its operands for errors.
 
 local bridge = require("bridge")
+local dispatch = require("dispatch")
 local handles = require("handles")
 local kinds = require("kinds")
 local motion = require("node_motion")
 local nodes = require("nodes")
-local settings = require("settings")
 local shared = require("sandbox").shared
 local vec3 = require("vec3")
 local vectors = require("behavior.vectors")
@@ -15,13 +15,14 @@ local words = require("behavior.words")
 local transform = {}
 
 local dot = vec3.methods.dot
+local IS_FLAT = require("settings").dimensions ~= 3
 
 -- Names, ids, lists and maps are read as the builtins read them.
 local function converted(kind, value, role, wanted, name)
   local is_candidate = kinds.is_container(value) == (kind == "vec") and value ~= nil
   local ok, result = false, nil
   if is_candidate then
-    ok, result = pcall(bridge.ask, "convert_param", kind, value)
+    ok, result = pcall(bridge.ask, "convert_param", kind, value, dispatch.current().node)
   end
   if not ok and bridge.interrupted then
     error(result, 0)
@@ -74,7 +75,7 @@ function transform.move_toward(subject, goal, speed, dt, name, goal_name)
     words.refuse("the speed of 'move'", "a number", speed)
   end
   local position, field = locate(node)
-  if settings.dimensions == 2 and not vec3.is(goal) then
+  if IS_FLAT and not vec3.is(goal) then
     -- In a flat world z only orders the drawing, so chasing a node must not copy its z.
     point = vec3.new(point[1], point[2], position[3])
   end
@@ -120,7 +121,7 @@ function transform.look_at(subject, goal, name, goal_name)
   local node = as_node(subject, "what 'look' turns", "a node", name)
   local point = as_point(goal, "what follows 'at'", goal_name)
   local position, field = locate(node)
-  local face = settings.dimensions == 2 and face_in_plane or face_in_space
+  local face = IS_FLAT and face_in_plane or face_in_space
   face(node, point - position, field ~= "position" and node.parent)
 end
 

@@ -10,6 +10,8 @@ local utf8 = require("behavior.utf8")
 local vec3 = require("vec3")
 local words = require("behavior.words")
 
+local type = type
+
 local values = {}
 
 -- Deeper than this, two collections are taken to contain themselves.

@@ -3,6 +3,8 @@
 local kinds = require("kinds")
 local ordered = require("ordered")
 
+local type = type
+
 local words = {}
 
 local KINDS = { ["nil"] = "none", boolean = "a bool", color = "a colour", ["function"] = "a fn" }
