@@ -92,7 +92,7 @@ def test_a_syntax_error_is_in_the_json_report(project):
     [
         (["nowhere"], "nowhere"),
         (["wrong.json"], "did you mean 'mass'"),
-        (["broken.json"], '   2 | "nodes": [}'),
+        (["broken"], '   2 | "nodes": [}'),
         ([".", "--ticks", "-1"], "--ticks"),
         ([".", "--vm", "python"], "luajit"),
         ([".", "--inputs", "gone.json"], "gone.json: error[inputs]"),
@@ -106,7 +106,7 @@ def test_a_syntax_error_is_in_the_json_report(project):
 def test_a_wrong_call_or_scene_is_named(project, arguments, words):
     project.save()
     project.write("wrong.json", json.dumps({"nodes": [crate("a", body={"mas": 1})]}))
-    project.write("broken.json", '{\n"nodes": [}')
+    project.write("broken/scene.json", '{\n"nodes": [}')
     project.write("raises.py", "x = 0\n1 / x")
     project.write("typo.py", "def f(:")
     project.write("empty.py", "from os.path import join")
@@ -199,7 +199,7 @@ def test_a_watched_run_shows_edits_and_reports_after_ctrl_c(project):
         read_until("a: v3")
         process.send_signal(signal.SIGINT)
         read_until("State hash")
-        assert process.wait() in (0, 1)
+        assert process.wait() == 1
 
 
 @posix_only

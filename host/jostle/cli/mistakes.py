@@ -23,7 +23,7 @@ class Mistake(JostleError):
 
 
 @contextmanager
-def command_terminal(*, as_json: bool) -> Iterator[Terminal]:
+def command_terminal(scene: Path, *, as_json: bool) -> Iterator[Terminal]:
     """The terminal for one command. A `JostleError` inside is shown, and gives exit status 2."""
     terminal = Terminal(as_json=as_json)
     # Commands print errors themselves; without a handler, logging would print them again.
@@ -34,28 +34,28 @@ def command_terminal(*, as_json: bool) -> Iterator[Terminal]:
         if fault := terminal.stdout.fault:
             raise Mistake(Problem("output", f"the output cannot be written ({fault.strerror})"))
     except JostleError as error:
-        problem = _problem(error)
+        problem = _problem(error, scene if scene.is_dir() else scene.parent)
         show_problems(terminal.problems, [problem])
         if as_json:
             terminal.write_json({"errors": [problem.as_json()]})
         raise typer.Exit(Status.WRONG_CALL) from None
 
 
-def file_problem(code: str, error: FileError | SceneError) -> Problem:
-    """The error with its source line, if the file can be read."""
+def file_problem(code: str, error: FileError | SceneError, folder: Path = Path()) -> Problem:
+    """The error with its source line, if the file can be read from `folder`."""
     source_line = None
     if error.line:
         with suppress(OSError, FileError, IndexError):
-            text = decode(Path(error.file).read_bytes(), error.file)
+            text = decode((folder / error.file).read_bytes(), error.file)
             source_line = text.split("\n")[error.line - 1]
     return Problem(
         code, error.message, error.file, error.line, error.column, source_line=source_line
     )
 
 
-def _problem(error: JostleError) -> Problem:
+def _problem(error: JostleError, scene_folder: Path) -> Problem:
     if isinstance(error, Mistake):
         return error.problem
     if isinstance(error, FileError | SceneError):
-        return file_problem("scene", error)
+        return file_problem("scene", error, scene_folder)
     return Problem("call", str(error))

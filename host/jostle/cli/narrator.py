@@ -27,8 +27,8 @@ class Narrator:
     def recount(self) -> None:
         """Print the end of the log, and every problem."""
         if not self._terminal.as_json:
-            lines = list(self._host.log)[-MOST_LOG_LINES:]
-            if earlier := self._lines_logged - len(lines):
+            lines = self._host.log[-MOST_LOG_LINES:]
+            if earlier := max(self._lines_logged, len(self._host.log)) - len(lines):
                 self._terminal.out.show(Text(f"... {counted(earlier, 'earlier log line')}", "dim"))
             for line in lines:
                 self._show_line(line)
@@ -65,8 +65,10 @@ class Narrator:
             self._shown.clear()
             outcome = Text(f"Reloaded {files}.", "green")
         else:
-            outcome = Text(f"Could not reload {files}; the old code goes on.", "red")
-        self._show_new([*report.errors, *self._host.warnings])
+            self._show_new(report.errors)
+            # The error itself is not shown twice, so a second bad save still needs its place.
+            place = printable(Problem.of(report.errors[0]).place)
+            outcome = Text(f"Could not reload {files} (see {place}); the old code goes on.", "red")
         self._show_at(self._host.tick, outcome)
         for note in report.notes[:MOST_NOTES]:
             self._terminal.out.show(f"  {printable(note)}")

@@ -43,7 +43,7 @@ def run(
     from jostle.cli.report import json_report
     from jostle.cli.summary import show_summary
 
-    with command_terminal(as_json=as_json) as terminal:
+    with command_terminal(scene, as_json=as_json) as terminal:
         key_changes = read_inputs(inputs) if inputs else {}
         functions = import_builtins(builtins or [])
         vm_name = vm.value if vm else None

@@ -16,7 +16,7 @@ MOST_NODES = 12
 
 
 def show_summary(stream: Stream, host: "Host", busy_seconds: float) -> None:
-    nodes = list(host.nodes)
+    nodes = host.nodes
     stream.show()
     if nodes:
         stream.show(_node_table(sorted(nodes, key=_dullness)[:MOST_NODES]), fit=True)
