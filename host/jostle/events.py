@@ -60,7 +60,9 @@ class Events:
 
     def tell_host(self, name: str, data: object, sender: Entity | None) -> None:
         if callbacks := self.listeners.get(name):
-            self._outbox.post(callbacks, Event(name, data, sender and sender.handle))
+            self._outbox.post(
+                callbacks, Event(name, data, None if sender is None else sender.handle)
+            )
 
     def take_for_scripts(self) -> list[object]:
         events, self._for_scripts = self._for_scripts, []

@@ -49,9 +49,9 @@ class Game:
         self.ticker = Ticker(self)
         self.journal = Journal(lambda: self.ticker.tick, self.outbox)
         self.events = Events(self.outbox, limits.events)
-        self.nodes = Registry()
+        self.nodes: Registry = Registry()
         self.input = Input(scene.input, lambda: self.runtime.answers_changed())
-        self.physics = Simulation(
+        self.physics: Simulation = Simulation(
             self.settings,
             StateTable(limits.nodes),
             resolve=self.nodes.resolve,
@@ -59,7 +59,7 @@ class Game:
         )
         self.library = Library(folder, self.catalogue, limits, seed)
         self.attachments = Attachments(self)
-        self.population = Population(self)
+        self.population: Population = Population(self)
         self.runtime: Runtime = Runtime(self, self, self.catalogue, limits, vm)
 
     def raise_if_strict(self) -> None:

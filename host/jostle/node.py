@@ -134,7 +134,7 @@ class Node(Handle, MotionFields):
     parent: NodeField[Node | None, Node | str | None] = NodeField(
         "node?",
         "Writing it keeps the node's place in the world.",
-        lambda node: node._entity.parent and node._entity.parent.handle,
+        lambda node: None if node._entity.parent is None else node._entity.parent.handle,
         _set_parent,
     )
     data: NodeField[MutableMapping[Any, Any], Mapping[Any, Any]] = NodeField(

@@ -35,8 +35,9 @@ class _View:
         self._node._game.runtime.inspect(entry, self._node, self._path, *checked)
 
     def _view_of(self, key: object, value: Any) -> Any:
-        kind = {dict: DataMap, list: DataList}.get(type(value))
-        return value if kind is None else kind(self._node, (*self._path, key))
+        if not isinstance(value, dict | list):
+            return value
+        return (DataMap if isinstance(value, dict) else DataList)(self._node, (*self._path, key))
 
     def __len__(self) -> int:
         return len(self.copy())

@@ -18,7 +18,9 @@ _RADIANS: Final = math.pi / 180
 
 
 def _with(vector: Vec3, axis: int, value: object) -> Vec3:
-    return Vec3(*vector[:axis], values.number(value), *vector[axis + 1 :])
+    parts = list(vector)
+    parts[axis] = values.number(value)
+    return Vec3(*parts)
 
 
 def _pose_part(vector: str, axis: int, doc: str) -> NodeField[float, float]:

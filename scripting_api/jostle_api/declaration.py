@@ -104,7 +104,7 @@ def _hints(function: Callable[..., Any]) -> dict[str, Any]:
     written = {name: each.annotation for name, each in signature.parameters.items()}
     written["return"] = signature.return_annotation
     names = getattr(inspect.unwrap(getattr(function, "func", function)), "__globals__", {})
-    hints = {}
+    hints: dict[str, Any] = {}
     for name, annotation in written.items():
         if annotation is not REQUIRED:
             holder = type("Hint", (), {"__annotations__": {name: annotation}})

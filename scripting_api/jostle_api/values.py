@@ -45,12 +45,29 @@ class Hit(NamedTuple):
     impulse: float = 0.0
     """What the solver applied at a contact, in N·s."""
 
-    x = property(lambda hit: hit.point.x)
-    y = property(lambda hit: hit.point.y)
-    z = property(lambda hit: hit.point.z)
-    nx = property(lambda hit: hit.normal.x)
-    ny = property(lambda hit: hit.normal.y)
-    nz = property(lambda hit: hit.normal.z)
+    @property
+    def x(self) -> float:
+        return self.point.x
+
+    @property
+    def y(self) -> float:
+        return self.point.y
+
+    @property
+    def z(self) -> float:
+        return self.point.z
+
+    @property
+    def nx(self) -> float:
+        return self.normal.x
+
+    @property
+    def ny(self) -> float:
+        return self.normal.y
+
+    @property
+    def nz(self) -> float:
+        return self.normal.z
 
 
 class Opaque:

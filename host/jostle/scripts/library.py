@@ -23,9 +23,7 @@ class Library:
         self.folder = folder
         self.units: dict[str, Unit] = {}
         self.texts: dict[str, str] = {}  # also of modules that are compiled only into others
-        self.missing: dict[
-            tuple[str, str], None
-        ] = {}  # a module's name, and the file that wants it
+        self.missing: dict[tuple[str, str], None] = {}  # a module, and the file that wants it
         self._catalogue, self._limits, self._seed = catalogue, limits, seed
         self._versions = count(1)
         self._program_ids: dict[tuple[str, str], int] = {}

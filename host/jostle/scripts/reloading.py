@@ -149,7 +149,11 @@ class Reload:
             game.attachments.keep(script)
         notes = [(file, node, note) for file, node, note in game.runtime.resume_reload()]
         notes += [(s.file, s.node, f"{s.name} is new, and starts") for s, _ in self._added]
-        notes += [(s.file, s.node, f"{s.name} is gone") for s in self._dropped if s._program.params]
+        notes += [
+            (s.file, s.node, f"{s.name} is gone")
+            for s in self._dropped
+            if s._program.params is not None
+        ]
         names = {(file, note): node._entity.name for file, node, note in reversed(notes)}
         for (file, note), times in Counter((file, note) for file, _, note in notes).items():
             where = f"node '{names[file, note]}'" if times == 1 else f"{times} nodes"
