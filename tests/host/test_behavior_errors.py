@@ -139,3 +139,8 @@ def test_states_that_go_round_in_a_circle_are_stopped(game):
 def test_only_so_many_runs_may_wait(game):
     error = fail(game, "on frame\n  wait 100\nend", ticks=65)
     assert (error.line, error.count, "64" in error.message) == (2, 1, True)
+
+
+def test_a_behavior_cannot_put_its_own_param_out_of_range(game):
+    error = fail(game, "param p = 1 in 0..2\non start\np += 1\np += 1\nend")
+    assert (error.line, error.message) == (4, "param 'p' must be from 0 to 2, got 3")

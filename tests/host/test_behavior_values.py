@@ -312,3 +312,26 @@ def test_expressions_agree_with_python(game, expressions):
     shown = logged(game, *(f"log {expression}" for expression in expressions))
     for expression, text in zip(expressions, shown, strict=True):
         assert math.isclose(float(text), eval(expression, {"any": float}), abs_tol=1e-9), expression
+
+
+def test_a_loop_sees_its_first_items_though_a_fn_changes_the_list(game):
+    source = """
+        var items = [1, 2]
+        fn spoil()
+          items.clear()
+        end
+        fn indirectly()
+          spoil()
+        end
+        on start
+          for item in items
+            indirectly()
+            log item
+          end
+        end"""
+    assert texts(game.run(source, file="s.behavior")) == ["1", "2"]
+
+
+def test_text_in_square_brackets_names_a_nodes_field(game):
+    shown = logged(game, 'for field in ["x", "y"]\nself[field] += 2\nend\nlog self["position"]')
+    assert shown == ["(2, 2, 0)"]

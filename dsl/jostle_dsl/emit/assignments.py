@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from jostle_dsl import analysis as found
 from jostle_dsl import tree
-from jostle_dsl.emit.code import Code, call, member, quote
+from jostle_dsl.emit.code import Code, call, member, number, quote
 from jostle_dsl.emit.context import Context
 from jostle_dsl.emit.expressions import Expressions
 from jostle_dsl.emit.labels import label
@@ -74,15 +74,20 @@ class Assignments:
             )
         return _Place(
             lambda: self._expressions.value(target),
-            lambda value: self._body.add(origin, f"{self._variable(target)} = ", value),
+            lambda value: self._write_variable(target, value),
         )
 
-    def _variable(self, name: tree.Expression) -> str:
+    def _write_variable(self, name: tree.Expression, value: Code) -> None:
         binding = self._analysis.bindings[name]
         if isinstance(binding, found.Local):
-            return self._context.variables[binding].place
-        assert isinstance(binding, found.Var | found.Param)
-        return self._context.source.place(binding)
+            place = self._context.variables[binding].place
+        else:
+            assert isinstance(binding, found.Var | found.Param)
+            place = self._context.source.place(binding)
+        if isinstance(binding, found.Param) and binding.range:
+            ends = map(number, binding.range)
+            value = call(name.span, "ops.param_in_range", value, *ends, quote(binding.name))
+        self._body.add(name.span, f"{place} = ", value)
 
     def _held(self, node: tree.Expression) -> Code:
         """Code that can be evaluated again, and gives the same value."""

@@ -39,7 +39,7 @@ class Calls:
             case found.Function() | found.ModuleMember(target=found.Function()):
                 function = str(read_name(self._context, callee, binding))
                 result = self._operands.call(origin, function, (), node.arguments)
-                changes_state = binding in self._context.source.state_changers
+                changes_state = self._context.source.effects.may_change_state(binding)
                 return self._unless_state_changes(result) if changes_state else result
             case found.ModuleMember(target=None):
                 module = binding.module

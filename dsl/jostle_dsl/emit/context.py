@@ -7,7 +7,7 @@ from jostle_dsl import analysis as found
 from jostle_dsl import tree
 from jostle_dsl.emit.body import Body, NeedsFlatBodyError, NestedBody, Variable
 from jostle_dsl.emit.code import Code, Line, member
-from jostle_dsl.emit.effects import state_changers
+from jostle_dsl.emit.effects import Effects
 from jostle_dsl.emit.flat import FlatBody
 
 
@@ -20,14 +20,14 @@ class Source:
     beside: frozenset[found.Const | found.Function]
     """The consts and fns that stand beside its `behavior` blocks."""
 
-    state_changers: frozenset[found.Function]
+    effects: Effects
 
     @classmethod
     def of(cls, analysis: found.Analysis) -> "Source":
         top = analysis.top
         members: list[found.Const | found.Function] = [*top.consts, *top.functions]
         beside = frozenset(() if top in analysis.behaviors else members)
-        return cls(analysis, beside, state_changers(analysis))
+        return cls(analysis, beside, Effects(analysis))
 
     def place(self, binding: found.Var | found.Param | found.Const | found.Function) -> str:
         """The Lua that reads or writes a member."""

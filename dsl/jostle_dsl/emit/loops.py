@@ -5,7 +5,6 @@ from collections.abc import Callable, Sequence
 from jostle_dsl import tree
 from jostle_dsl.emit.code import Code, call, literal
 from jostle_dsl.emit.context import Context
-from jostle_dsl.emit.effects import may_change_a_list
 from jostle_dsl.emit.expressions import Expressions
 from jostle_dsl.emit.labels import label
 
@@ -63,7 +62,7 @@ class Loops:
         *index_name, item_name = node.names
         with body.scope():
             source = body.temporary(self._expressions.value(node.source))
-            copy = literal(may_change_a_list(self._context.analysis, node.body))
+            copy = literal(self._context.source.effects.may_change_a_list(node.body))
             function = "loops.values" if index_name else "loops.items"
             listed = call(origin, function, source, copy, label(node.source))
             items = body.declare("loop values" if index_name else "loop items", listed)

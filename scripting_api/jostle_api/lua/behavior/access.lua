@@ -137,6 +137,9 @@ function access.set_component(owner, key, value, name)
   return nil
 end
 
+-- `other["hp"]` is `other.hp`, for a field whose name is worked out.
+local HAS_FIELDS = { node = true, hit = true, script = true, component = true, record = true }
+
 local function refuse_index(owner, index, name)
   words.fail("%s, so it has no item [%s]", words.what(owner, name), text.show(index, "none"))
 end
@@ -160,6 +163,8 @@ function access.index(owner, index, name)
     return owner[lists.place(index, containers.count(owner), name, "item")]
   elseif kind == "map" then
     return (read_key(owner, maps.key(index), name))
+  elseif HAS_FIELDS[kind] and type(index) == "string" then
+    return (access.field(owner, index, name))
   elseif kind ~= "string" then
     refuse_index(owner, index, name)
   end
@@ -178,6 +183,8 @@ function access.set_index(owner, index, value, name)
     owner[place] = containers.storable(owner, value)
   elseif kind == "map" then
     containers.set(owner, maps.key(index), value)
+  elseif HAS_FIELDS[kind] and type(index) == "string" then
+    access.set_field(owner, index, value, name)
   elseif kind == "string" then
     words.fail("%s, and text cannot be changed in place", words.what(owner, name))
   else

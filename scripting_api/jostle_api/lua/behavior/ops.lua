@@ -124,4 +124,12 @@ function ops.component(value, name)
   return value
 end
 
+function ops.param_in_range(value, low, high, name)
+  if type(value) ~= "number" or not (value >= low and value <= high) then
+    words.fail("param '%s' must be from %s to %s, got %s", name, values.show(low),
+      values.show(high), type(value) == "number" and values.show(value) or words.describe(value))
+  end
+  return value
+end
+
 return ops
