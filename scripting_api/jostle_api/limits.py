@@ -17,7 +17,7 @@ class Limits:
 
     steps: int = 10_000_000  # loop turns and calls in one hook call
     memory: int = 256 * MEGABYTE  # bytes, for all scripts together
-    nodes: int = 200_000  # alive at once; the shared state table is allocated for this many
+    nodes: int = 200_000  # alive at once
     events: int = 100_000  # emitted in one tick; also the timers that one script may have pending
     source: int = 2 * MEGABYTE  # bytes in one script file
     nesting: int = 150  # of blocks, brackets and nodes; Lua's own parser stops at 200
