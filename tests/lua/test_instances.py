@@ -1,0 +1,102 @@
+"""Per-instance state, params and top-level code."""
+
+import pytest
+
+from kit import scripted, texts
+
+DEFAULTS = "defaults = {speed = 1, way = vec3(), door = noderef(), on = true, bag = {1}}\n"
+
+
+def with_params(game, params, **options):
+    show = "function start() log(params.speed, params.way, params.door, params.on, params.bag) end"
+    script = {"file": game.write("p.lua", DEFAULTS + show), "params": params}
+    host = game.start(scripted("a", script), {"name": "gate"}, **options)
+    host.step()
+    return host
+
+
+def test_each_instance_has_its_own_globals_and_locals(game):
+    source = "local n = 0 m = 0 function fixed_update() n += node.id m += 1 end"
+    host = game.run(source, scripted("b", "s.lua"), ticks=3)
+    states = [host.find(name).script("s").state for name in "ab"]
+    assert states == [{"n": 3, "m": 3}, {"n": 6, "m": 3}]
+
+
+@pytest.mark.parametrize(
+    ("params", "shown"),
+    [
+        ({}, "1 (0, 0, 0) nil true {1}"),
+        ({"speed": 2.5, "on": False, "bag": []}, "2.5 (0, 0, 0) nil false {}"),
+        ({"way": [1, 2], "door": "gate"}, "1 (1, 2, 0) gate true {1}"),
+    ],
+)
+def test_the_scene_overrides_defaults(game, params, shown):
+    assert texts(with_params(game, params)) == [shown]
+
+
+@pytest.mark.parametrize(
+    ("name", "value", "hint"),
+    [
+        ("sped", 1, "speed"),
+        ("speed", "2", "number"),
+        ("way", "up", "up"),
+        ("door", "gat", "gate"),
+        ("on", 1, "boolean"),
+    ],
+)
+def test_a_wrong_param_is_named(game, name, value, hint):
+    host = with_params(game, {name: value}, strict=False)
+    (error,) = host.errors
+    assert (error.file, error.line) == ("p.lua", 1)
+    assert f"'{name}'" in error.message and hint in error.message
+    assert texts(host) == []
+
+
+def test_top_level_code_reads_params(game):
+    source = "defaults = {n = 2}\nlocal v = vec2(params.n, 0)\nfunction start() log(v) end"
+    assert texts(game.run(source)) == ["(2, 0, 0)"]
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "spawn({})",
+        "node.x = 1",
+        "local x = node.x",
+        "find('a')",
+        "emit('x')",
+        "after(1, print)",
+        "node.data.k = 1",
+        "destroy(node)",
+        "impulse(1, 1, 0)",
+        "input.key('a')",
+    ],
+)
+def test_top_level_code_cannot_touch_the_world(game, code):
+    host = game.run(f"local a = 1\n{code}\nfunction start() log('ran') end", strict=False)
+    (error,) = host.errors
+    assert error.line == 2 and "start" in error.message
+    assert (texts(host), len(host.nodes), host.find("a").position.x) == ([], 1, 0)
+
+
+def test_a_library_is_extended_for_one_script_only(game):
+    game.write("b.lua", "function start() log(math.two, math.pi > 3) end")
+    source = "function math.two() return 2 end math.pi = 3 function start() log(math.two()) end"
+    assert texts(game.run(source, scripted("b", "b.lua"))) == ["2", "nil true"]
+
+
+def test_a_module_runs_once_a_world(game):
+    game.write("ai/tally.lua", "return {n = 0}")
+    source = "local t = require('ai.tally') function start() t.n += 1 log(t.n) end"
+    assert texts(game.run(source, scripted("b", "s.lua"))) == ["1", "2"]
+
+
+def test_random_numbers_follow_the_seed_and_no_other_script(game):
+    game.write("b.lua", "function fixed_update() math.random() end")
+
+    def draws(*others, seed=1):
+        source = "function fixed_update() log(math.random(1e6)) end"
+        return texts(game.run(source, *others, ticks=4, seed=seed))
+
+    assert draws() == draws(scripted("b", "b.lua")) != draws(seed=2)
+    assert len(set(draws(scripted("b", "s.lua")))) == 8

@@ -1,0 +1,71 @@
+"""What Lua does in the shared table is, to the bit, what Python's own code does."""
+
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from jostle import Vec3
+from kit import crate, scripted
+
+SOURCE = """
+    function call(name, ...) return _G[name](...) end
+    function read(target, field) return target[field] end
+    function write(target, field, value) target[field] = value end
+"""
+NODES = (
+    crate("free", body={"mass": 3}, thruster={}, children=[{"name": "part", "collider": {}}]),
+    crate("rail", (9, 0), body={"mass": 0.7, "lock_position": "y"}, thruster={"spool": 0}),
+    crate("lift", (18, 0), body={"type": "kinematic"}),
+    crate("dozer", (27, 0), body={"start_awake": False}),
+    crate("off", (36, 0), enabled=False),
+)
+NUMBER_FIELDS = ["x", "y", "z", "pitch", "yaw", "roll", "vx", "vy", "vz"]
+VECTOR_FIELDS = ["position", "pos", "rotation", "velocity"]
+FIELDS = [*NUMBER_FIELDS, *VECTOR_FIELDS, "world_position", "scale", "angular_velocity", "asleep"]
+
+numbers = st.floats(-50, 50) | st.integers(-5000, 5000).map(lambda n: n / 97)
+vectors = st.builds(Vec3, numbers, numbers, numbers)
+bodies = st.sampled_from(["free", "part", "rail", "lift", "dozer", "off"])
+engines = st.sampled_from(["free", "rail"])
+
+
+def action(how, names, nodes, *arguments):
+    return st.tuples(st.just(how), st.sampled_from(names), nodes, st.tuples(*arguments))
+
+
+PUSHES = ["apply_impulse", "apply_force", "set_velocity"]
+actions = st.one_of(
+    action("call", PUSHES, bodies, vectors),
+    action("call", PUSHES, bodies, numbers, numbers),
+    action("call", PUSHES, bodies, numbers, numbers, numbers),
+    action("call", ["velocity", "exists"], bodies),
+    action("call", ["distance", "direction"], bodies, vectors),
+    action("call", ["set_thrust"], engines, numbers.map(lambda n: n / 25)),
+    action("call", ["thrust"], engines),
+    action("write", [*NUMBER_FIELDS, "rotation"], bodies, numbers),
+    action("write", VECTOR_FIELDS, bodies, vectors),
+    action("read", FIELDS, bodies),
+)
+
+
+def in_lua(host, how, name, node, arguments):
+    first = (name, host.find(node)) if how == "call" else (host.find(node), name)
+    return host.find("a").script("s").call(how, *first, *arguments)
+
+
+def in_python(host, how, name, node, arguments):
+    if how == "call":
+        return getattr(host.api, name)(host.find(node), *arguments)
+    return (getattr if how == "read" else setattr)(host.find(node), name, *arguments)
+
+
+@settings(max_examples=60, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(st.lists(st.lists(actions, min_size=2, max_size=6), min_size=1, max_size=4))
+def test_a_short_cut_equals_the_call_through_python(game, ticks):
+    nodes = (scripted("a", game.write("s.lua", SOURCE)), *NODES)
+    fast, slow = game.start(*nodes), game.start(*nodes)
+    for tick in ticks:
+        for each in tick:
+            assert in_lua(fast, *each) == in_python(slow, *each)
+        fast.step()
+        slow.step()
+        assert fast.state_hash() == slow.state_hash()
