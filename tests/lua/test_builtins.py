@@ -91,6 +91,7 @@ BAD_CALLS = {
     "spawn('con')": "spawn con coin",
     "spawn('coin', node, {body = {mass = -1}})": "spawn mass",
     "distance(node)": "distance 'b'",
+    "distance(node, box, nil, 3)": "distance many",
     "emit(5)": "emit 'name'",
     "emit('x', 1, 'nobody')": "emit 'to' nobody",
     "after(-1, print)": "after 'seconds'",

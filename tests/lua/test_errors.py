@@ -18,6 +18,7 @@ FAILURES = {
     "coroutine.resume(coroutine.create(function() repeat until false end))": "steps",
     "local function f() return 1 + f() end f()": "recursion",
     "log(vec3() + 1)": "add vector number",
+    "log(('%d'):format({}))": "'format' number table",
     "vec3('1')": "vec3 'x'",
     "vec3().length()": "colon",
     "log(vec3().lenght)": "length",

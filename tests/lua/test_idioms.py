@@ -22,6 +22,8 @@ IDIOMS = {
     "log(('%s'):format(print) == tostring(print))": "true",
     "log('at ' .. box.position .. ' ' .. 10 / 2 .. ' ' .. box)": "at (4, 0, 0) 5 box",
     "local t = {3, 1, 2} table.sort(t) table.remove(t, 1) log(table.concat(t, '+'))": "2+3",
+    "local t = {1} table.insert(t, 3, 9) log(table.remove(t, 7), t[3])": "nil 9",
+    "log((select(2, pcall(string.rep)):find('jostle')))": "nil",
     "local t = {} log(table.remove(t), #t)": "nil 0",
     "local s = '' for i = 1, 3 do if i == 2 then goto skip end s ..= i ::skip:: end log(s)": "13",
     "log(bit.band(6, 3), bit.bnot(0), bit.lshift(1, 31), bit.tohex(255, 2))": "2 -1 -2147483648 ff",

@@ -1,24 +1,35 @@
 """Events and the log."""
 
-from typing import Any
+from typing import Annotated, Any
 
 from jostle_api.declaration import builtin
-from jostle_api.kinds import Unchecked
+from jostle_api.kinds import Kind, Unchecked
 from jostle_api.protocol import Game
 from jostle_api.values import Handle
 from jostle_physics.entity import Entity
 
 
+def _receiver(game: Game, value: object) -> Entity:
+    return (
+        value._entity
+        if isinstance(value, Handle) and not value._entity.alive
+        else game.nodes.resolve(value)
+    )
+
+
+Receiver = Annotated[Entity | None, Kind("node", _receiver)]
+
+
 @builtin('emit("scored", {points: 10})')
 def emit(
-    game: Game, name: str, data: Any = None, to: Unchecked = None, *, caller: Entity | None
+    game: Game, name: str, data: Any = None, to: Receiver = None, *, caller: Entity | None
 ) -> None:
     """Send an event to every script, or to one node's, in the next tick. The host hears it too.
 
     `data` is copied. An event for a node that is gone is dropped.
     """
-    if not (isinstance(to, Handle) and not to._entity.alive):
-        game.events.emit(name, data, caller, None if to is None else game.nodes.resolve(to))
+    if to is None or to.alive:
+        game.events.emit(name, data, caller, to)
 
 
 @builtin('log("height", self.y)', aliases=["print"], at_top_level=True)

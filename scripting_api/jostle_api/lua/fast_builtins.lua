@@ -30,7 +30,7 @@ end
 --- The builtin `(node, vector)`, where `apply(base, x, y, z)` says whether it dealt with it.
 local function with_vector(apply, generic)
   return function(node, a, b, c, d, e, f, surplus)
-    local base = d == nil and base_of(node)
+    local base = d == nil and e == nil and f == nil and surplus == nil and base_of(node)
     if base then
       if b == nil and c == nil and is_vec(a) then
         if apply(base, a[1], a[2], a[3]) then
@@ -132,7 +132,8 @@ end
 
 local function between(measure, generic)
   return function(a, b, c, d, e, f, surplus)
-    local from, to = c == nil and place_of(a), place_of(b)
+    local are_two = c == nil and d == nil and e == nil and f == nil and surplus == nil
+    local from, to = are_two and place_of(a), place_of(b)
     if from and to then
       return (measure(from, to))
     end

@@ -90,10 +90,11 @@ function methods.has_tag(node, tag)
 end
 
 function methods.get_script(node, name)
-  local instances = receiver("get_script", node).instances
+  local record = receiver("get_script", node)
+  refuse_departed(record, "get_script")
   check_text("get_script", "name", name)
   for _, key in ipairs({ "name", "stem", "file" }) do
-    for _, instance in ipairs(instances) do
+    for _, instance in ipairs(record.instances) do
       if instance.program[key] == name then
         return (scripts.handle(instance))
       end

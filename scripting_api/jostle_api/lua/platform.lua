@@ -23,6 +23,7 @@ if platform.has_jit then
 
   platform.forget_compiled_code = jit.flush
   platform.setmetatable = setmetatable
+  platform.insert, platform.remove = table.insert, table.remove
   platform.bit = require("bit")
 else
   function platform.shared(name)
@@ -53,6 +54,26 @@ else
     setmetatable(target, metatable)
     rawset(metatable, "__gc", finalizer)
     return target
+  end
+
+  -- LuaJIT takes a place outside the list, where Lua 5.2 raises an error.
+  local insert, remove = table.insert, table.remove
+
+  function platform.insert(list, ...)
+    local place, value = ...
+    if select("#", ...) == 2 and type(list) == "table" and type(place) == "number"
+      and place > #list then
+      rawset(list, math.floor(place), value)
+    else
+      insert(list, ...)
+    end
+  end
+
+  function platform.remove(list, place)
+    if type(list) == "table" and type(place) == "number" and (place < 1 or place > #list) then
+      return nil
+    end
+    return (remove(list, place))
   end
 
   platform.bit = require("portable_bit")

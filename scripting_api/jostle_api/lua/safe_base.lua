@@ -65,16 +65,21 @@ function base.tostring(value)
   return (("%s: 0x%08x"):format(kind, serial_of[value]))
 end
 
+--- An error as a script may see it: without a place in the runtime's own files.
+local function for_script(caught)
+  if type(caught) == "string" then
+    return (caught:gsub("^jostle/[%w_.]+:%d+: ", ""))
+  end
+  return failures.is(caught) and caught.message or caught
+end
+
 local function screened(ok, ...)
   if ok then
     return ok, ...
   end
   local caught = ...
   budget.rethrow_if_fatal(caught)
-  if failures.is(caught) then
-    return false, caught.message
-  end
-  return false, caught
+  return false, for_script(caught)
 end
 
 function base.pcall(...)
@@ -86,7 +91,7 @@ function base.xpcall(fn, handler, ...)
     if budget.passed or type(caught) == "userdata" then
       return caught
     end
-    return handler(failures.is(caught) and caught.message or caught)
+    return handler(for_script(caught))
   end, ...))
 end
 
@@ -95,7 +100,7 @@ safe.coroutine = coroutines
 
 local function resumed(thread, ok, ...)
   if not ok and coroutine.status(thread) == "dead" then
-    failures.note_escape(thread, (...))
+    failures.note_escape(thread, for_script((...)))
   end
   return screened(ok, ...)
 end

@@ -23,18 +23,38 @@ function safe_math.log10(value)
 end
 
 local safe_string =
-  pick(string, "byte char find format gmatch gsub len lower match reverse sub upper")
+  pick(string, "byte char find gmatch gsub len lower match reverse sub upper")
 
-local repeat_text = string.rep
+-- Lua's messages call a function by the name of the variable that holds it.
+local format, rep = string.format, string.rep
+
+-- `%s` goes through the scripts' own tostring, since an address differs between processes.
+function safe_string.format(pattern, ...)
+  local values, count = { ... }, select("#", ...)
+  for i = 1, count do
+    local kind = type(values[i])
+    if kind == "table" or kind == "function" or kind == "thread" then
+      local value = values[i]
+      values[i] = setmetatable({}, {
+        __tostring = function()
+          return (safe_base.functions.tostring(value))
+        end,
+      })
+    end
+  end
+  return (format(pattern, platform.unpack(values, 1, count)))
+end
+
 function safe_string.rep(text, count, separator)
   -- Repeating nothing allocates nothing, so the memory limit would not end it.
   if text == "" and (separator or "") == "" then
     return ""
   end
-  return (repeat_text(text, count, separator))
+  return (rep(text, count, separator))
 end
 
-local safe_table = pick(table, "concat insert remove sort")
+local safe_table = pick(table, "concat sort")
+safe_table.insert, safe_table.remove = platform.insert, platform.remove
 safe_table.unpack = platform.unpack
 
 function safe_table.pack(...)
