@@ -16,7 +16,6 @@ FAILURES = {
     "while true do end": "steps",
     "while true do pcall(function() while true do end end) end": "steps",
     "coroutine.resume(coroutine.create(function() repeat until false end))": "steps",
-    "local function f() return 1 + f() end f()": "recursion",
     "log(vec3() + 1)": "add vector number",
     "log(('%d'):format({}))": "'format' number table",
     "vec3('1')": "vec3 'x'",
@@ -52,3 +51,11 @@ def test_an_exception_in_a_python_builtin_is_the_cause(stage):
     (error,) = host.errors
     assert (texts(host), error.line) == (["0.25"], 3)
     assert isinstance(error.__cause__, ZeroDivisionError)
+
+
+def test_an_endless_recursion_is_named(stage):
+    (error,) = stage("local function f() return 1 + f() end f()", strict=False).errors
+    assert (error.file, error.hook) == ("s.lua", "start")
+    assert "recursion" in error.message
+    # At some frame sizes LuaJIT unwinds without calling the handler, leaving only the hook's line.
+    assert error.line in (1, 3)
