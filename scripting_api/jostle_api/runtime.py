@@ -87,6 +87,7 @@ class Runtime:
     def _settings(self) -> Mapping[str, object]:
         return {
             "limits": asdict(self._limits),
+            "dimensions": self._game.settings.dimensions,
             "tick_rate": self._game.settings.tick_rate,
             "largest_number": values.LARGEST,
             "columns": {name: value for name, value in vars(state).items() if type(value) is int},

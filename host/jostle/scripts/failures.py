@@ -33,10 +33,18 @@ def script_error(failure: Failure, file: str, units: Mapping[str, Unit]) -> Scri
     unit = units.get(file)
     column = raw_frames[0].get("column") if raw_frames else None
     severity = "warning" if failure.get("is_warning") else "error"
-    message = unit.reword(message, line) if unit else message
+    if unit:
+        message = unit.reword(_naming_nothing(message, unit), line)
     error = ScriptError(message, file, line, column, failure["code"], severity)
     error.source_line, error.traceback = unit.source_line(line) if unit else None, frames
     return error
+
+
+def _naming_nothing(message: str, unit: Unit) -> str:
+    """Python's checks serve both languages, which have their own words for no value."""
+    word = "nil" if unit.language == "lua" else "none"
+    message = message.replace("' is missing; it is", f"' is missing or {word}; it is")
+    return re.sub(r", not nothing\b", f", not {word}", message)
 
 
 def _frame_named(
