@@ -4,11 +4,13 @@ from typing import Annotated
 
 import typer
 
+from jostle.cli.fmt import fmt
 from jostle.cli.run import run
 from jostle.cli.terminal import prepare_streams
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
 app.command()(run)
+app.command()(fmt)
 
 
 def _show_version(wanted: bool) -> None:

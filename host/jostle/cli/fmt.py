@@ -1,0 +1,136 @@
+"""`jostle fmt`: formats behavior files in place."""
+
+import errno
+import os
+import shutil
+import tempfile
+from collections import Counter
+from contextlib import suppress
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from jostle.cli import options
+from jostle.cli.mistakes import Mistake, command_terminal, file_problem
+from jostle.cli.paths import find_files
+from jostle.cli.problems import Problem, show_problems
+from jostle.cli.terminal import Status, counted, printable
+from jostle.files import FileError, decode
+from jostle.files.text import _encoding, read_text
+
+_SUFFIX = ".behavior"
+
+
+def fmt(
+    paths: Annotated[
+        list[Path], typer.Argument(metavar="PATH...", help="Behavior files, or folders to search.")
+    ],
+    check: Annotated[
+        bool,
+        typer.Option("--check", help="Change nothing, and exit with 1 if a file would change."),
+    ] = False,
+    as_json: options.AsJson = False,
+) -> None:
+    """Format behaviors: two-space indents and even spacing, with comments and meaning kept."""
+    with command_terminal(Path(), as_json=as_json) as terminal:
+        files = _behaviors(paths)
+        changed: list[str] = []
+        problems: list[Problem] = []
+        failures = 0
+        for file in files:
+            differs, faults = _format_file(file, write=not check)
+            problems += faults
+            failures += bool(faults)
+            if differs:
+                changed.append(str(file))
+                verb = "Would format" if check else "Formatted"
+                terminal.out.show(f"{verb} {printable(str(file))}")
+        show_problems(terminal.problems, problems)
+        terminal.out.show(_summary(len(files), len(changed), failures, check=check))
+        if as_json:
+            errors = [problem.as_json() for problem in problems]
+            terminal.write_json({"files": len(files), "changed": changed, "errors": errors})
+    if problems or (check and changed):
+        raise typer.Exit(Status.SCRIPTS_FAILED)
+
+
+def _behaviors(paths: list[Path]) -> list[Path]:
+    files = find_files(paths, [_SUFFIX])
+    for file in files:
+        if not file.name.lower().endswith(_SUFFIX):
+            raise Mistake(Problem("call", f"only {_SUFFIX} files can be formatted", str(file)))
+    return files
+
+
+def _summary(files: int, changed: int, failures: int, *, check: bool) -> str:
+    if not files:
+        return f"There are no {_SUFFIX} files here."
+    counts = {
+        "to format" if check else "formatted": changed,
+        "unchanged": files - changed - failures,
+        "with errors": failures,
+    }
+    outcomes = ", ".join(f"{count:,} {outcome}" for outcome, count in counts.items() if count)
+    return f"{counted(files, 'file')}: {outcomes}."
+
+
+def _format_file(file: Path, *, write: bool) -> tuple[bool, list[Problem]]:
+    """Whether formatting changes the file, and what stood in the way."""
+    from jostle_dsl.environment import Limits
+    from jostle_dsl.formatting import CannotFormat, format_source
+
+    name = str(file)
+    try:
+        source = read_text(file, name, Limits().source_bytes)
+        formatted = format_source(source, name)
+        if write and formatted != source:
+            _rewrite(file, source, formatted)
+    except CannotFormat as refusal:
+        lines = source.split("\n")
+        return False, [
+            Problem(at.code, at.message, name, at.line, at.column, at.severity, lines[at.line - 1])
+            for at in refusal.diagnostics
+        ]
+    except FileError as error:
+        return False, [file_problem("file", error)]
+    except OSError as error:
+        return False, [Problem("file", f"the file cannot be written ({error.strerror})", name)]
+    return formatted != source, []
+
+
+def _rewrite(file: Path, source: str, formatted: str) -> None:
+    old = file.read_bytes()
+    if decode(old, str(file)) != source:
+        raise FileError(str(file), "the file was saved while it was being formatted; try again")
+    _replace(file.resolve(), _encoded_like(old, formatted))
+
+
+def _encoded_like(old: bytes, text: str) -> bytes:
+    """`text` with the encoding, the BOM and the most common line end of `old`."""
+    encoding = _encoding(old)
+    written = old.decode(encoding)
+    ends = Counter({end: written.replace("\r\n", "").count(end) for end in "\n\r"})
+    ends["\r\n"] = written.count("\r\n")
+    mark = "\ufeff" if written.startswith("\ufeff") else ""
+    return (mark + text.replace("\n", ends.most_common(1)[0][0])).encode(encoding)
+
+
+def _replace(file: Path, data: bytes) -> None:
+    """By rename, so that a watching game or a full disk never meets half a file."""
+    if not os.access(file, os.W_OK):  # a rename would go through all the same
+        raise PermissionError(errno.EACCES, "it is read-only")
+    handle, draft = tempfile.mkstemp(dir=file.parent, prefix=".jostle-", suffix=".tmp")
+    try:
+        with open(handle, "wb") as stream:
+            stream.write(data)
+            stream.flush()
+            os.fsync(handle)
+        if hasattr(os, "chown"):
+            status = file.stat()
+            with suppress(OSError):
+                os.chown(draft, status.st_uid, status.st_gid)
+        shutil.copymode(file, draft)
+        os.replace(draft, file)
+    finally:
+        Path(draft).unlink(missing_ok=True)
