@@ -122,7 +122,7 @@ def _replace(file: Path, data: bytes) -> None:
         raise PermissionError(errno.EACCES, "it is read-only")
     handle, draft = tempfile.mkstemp(dir=file.parent, prefix=".jostle-", suffix=".tmp")
     try:
-        with open(handle, "wb") as stream:
+        with os.fdopen(handle, "wb") as stream:
             stream.write(data)
             stream.flush()
             os.fsync(handle)
@@ -131,6 +131,6 @@ def _replace(file: Path, data: bytes) -> None:
             with suppress(OSError):
                 os.chown(draft, status.st_uid, status.st_gid)
         shutil.copymode(file, draft)
-        os.replace(draft, file)
+        Path(draft).replace(file)
     finally:
         Path(draft).unlink(missing_ok=True)
