@@ -41,6 +41,13 @@ class ParamInfo:
 
 
 @dataclass(frozen=True)
+class TestInfo:
+    name: str
+    scene: str | None
+    line: int
+
+
+@dataclass(frozen=True)
 class BehaviorInfo:
     name: str
     line: int
@@ -49,9 +56,11 @@ class BehaviorInfo:
     vars: tuple[str, ...]
     fns: tuple[str, ...]
     hooks: tuple[str, ...]
-    """The keys of the table of hooks that its factory returns."""
+    """The keys of the table of hooks that its factory returns, apart from `tests`."""
     events: tuple[str, ...]
     """The event names that its `on_event` answers, with pause, resume and click."""
+    tests: tuple[TestInfo, ...]
+    """In the order of the functions that `hooks.tests()` gives."""
 
 
 @dataclass(frozen=True)
@@ -93,7 +102,12 @@ def _describe(behavior: Members, line: int, listening: Listening) -> BehaviorInf
         fns=tuple(function.name for function in behavior.functions),
         hooks=listening.hooks,
         events=listening.events,
+        tests=tuple(map(_describe_test, behavior.tests)),
     )
+
+
+def _describe_test(test: tree.Test) -> TestInfo:
+    return TestInfo(test.name.plain or "", test.scene.plain if test.scene else None, test.span.line)
 
 
 def _describe_param(param: Param) -> ParamInfo:

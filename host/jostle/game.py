@@ -112,5 +112,11 @@ class Game:
                 self.library.missing[name, user] = None
             raise BadValueError(f"cannot require '{name}': {error}") from None
 
+    def set_key(self, name: str, is_down: bool) -> None:
+        (self.input.press if is_down else self.input.release)(name)
+
+    def take_presses(self) -> tuple[list[str], list[str]]:
+        return self.input.begin_tick()
+
     def module_file(self, path: str) -> Mapping[str, Any]:
         return self.library.for_runtime(self.library.unit(path), ())

@@ -50,6 +50,12 @@ class Services(Protocol):
 
     def module_file(self, path: str) -> Mapping[str, Any]: ...
 
+    def set_key(self, name: str, is_down: bool) -> None:
+        """For a test's `press`, `hold` and `release`."""
+
+    def take_presses(self) -> tuple[list[str], list[str]]:
+        """Show this tick what a test has done to the keys. Returns the keys and actions pressed."""
+
 
 class Runtime:
     def __init__(
@@ -75,6 +81,8 @@ class Runtime:
                 "report": services.report,
                 "locate_module": services.locate_module,
                 "module_file": services.module_file,
+                "set_key": services.set_key,
+                "take_presses": services.take_presses,
             },
         )
 

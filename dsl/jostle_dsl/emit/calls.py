@@ -40,7 +40,8 @@ class Calls:
                 function = str(read_name(self._context, callee, binding))
                 result = self._operands.call(origin, function, (), node.arguments)
                 changes_state = self._context.source.effects.may_change_state(binding)
-                return self._unless_state_changes(result) if changes_state else result
+                ends_run = changes_state and not self._context.is_test
+                return self._unless_state_changes(result) if ends_run else result
             case found.ModuleMember(target=None):
                 module = binding.module
                 given = _texts(module_value(module), quote(binding.name), quote(module.name))

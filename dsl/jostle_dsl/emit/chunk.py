@@ -28,7 +28,7 @@ from jostle_dsl.emit.expressions import Expressions
 from jostle_dsl.emit.handlers import event_names, hook_names, write_handlers
 from jostle_dsl.emit.names import module_value
 from jostle_dsl.emit.statements import Statements
-from jostle_dsl.tree import Expression
+from jostle_dsl.tree import Expression, Test
 
 # Each is an upvalue of the functions that use it, and LuaJIT allows a function 60.
 _RUNTIME = ("clock", "collections", "color", "modules", "vec3")
@@ -110,7 +110,7 @@ def _behavior(source: Source, behavior: found.Members) -> tuple[list[Line], List
     factory += _initial_values(source, behavior)
     factory += _array("local handlers = ", [handler.lines for handler in handlers])
     factory += _array("local initialisers = ", [lines for _, lines in late])
-    factory += [fixed(text) for text in _FACTORY_END]
+    factory += [fixed(_MAKE_HOOKS), *_tests(source, behavior), fixed(_RETURN_HOOKS)]
     lines = [fixed("local plan = programs.plan({")]
     lines += [fixed(f"{key} = {literal(value)},", 1) for key, value in plan.items()]
     for key, rows in tables.items():
@@ -127,10 +127,8 @@ def _behavior(source: Source, behavior: found.Members) -> tuple[list[Line], List
 
 
 _DEFINE_BESIDE = "local beside = programs.offer(define_beside(instance), globals)"
-_FACTORY_END = (
-    "local hooks = programs.hooks(instance, plan, handlers, initialisers, globals)",
-    "return hooks, function(...) globals, locals, params = ... end",
-)
+_MAKE_HOOKS = "local hooks = programs.hooks(instance, plan, handlers, initialisers, globals)"
+_RETURN_HOOKS = "return hooks, function(...) globals, locals, params = ... end"
 
 
 def _array(opening: str, items: Sequence[list[Line]], after: str = "") -> list[Line]:
@@ -172,6 +170,24 @@ def _function(source: Source, members: found.Members, function: found.Function) 
 
     owner = f"fn {function.name} of {members.name}"
     return write_function(source, declaration.span, fill, owner=owner)
+
+
+def _tests(source: Source, behavior: found.Members) -> list[Line]:
+    """`hooks.tests` makes the tests' functions, so that a game pays for none of them."""
+    if not behavior.tests:
+        return []
+    tests = [_test(source, test, number) for number, test in enumerate(behavior.tests, 1)]
+    inner = [fixed('local testing = require("behavior.testing")'), *_array("return ", tests)]
+    return [fixed("function hooks.tests()"), *indented(inner), fixed("end")]
+
+
+def _test(source: Source, test: Test, number: int) -> list[Line]:
+    def fill(context: Context) -> None:
+        Statements(context).block(test.body)
+
+    return write_function(
+        source, test.span, fill, owner=f"test {number}", trigger="test", parameters=["self"]
+    ).lines
 
 
 def _initial_values(source: Source, members: found.Members) -> list[Line]:

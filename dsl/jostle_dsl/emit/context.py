@@ -47,7 +47,7 @@ class Context:
     """Names the handler or the fn in a way that edits elsewhere leave alone."""
 
     trigger: str | None = None
-    """None outside a handler."""
+    """None outside a handler, and "test" in a test."""
 
     variables: dict[found.Local | str, Variable] = field(default_factory=dict)
     """The locals, and under their Lua names the handler's `other` and `detail`."""
@@ -58,6 +58,10 @@ class Context:
     @property
     def analysis(self) -> found.Analysis:
         return self.source.analysis
+
+    @property
+    def is_test(self) -> bool:
+        return self.trigger == "test"
 
     def bind(self, name: tree.Name, variable: Variable) -> None:
         local = self.analysis.bindings[name]

@@ -8,6 +8,7 @@ from jostle_dsl import tree
 from jostle_dsl.emit.assignments import Assignments
 from jostle_dsl.emit.code import NOWHERE, Code, call, quote
 from jostle_dsl.emit.context import Context
+from jostle_dsl.emit.expectations import Expectations
 from jostle_dsl.emit.expressions import Expressions
 from jostle_dsl.emit.labels import label
 from jostle_dsl.emit.loops import Loops
@@ -23,6 +24,7 @@ class Statements:
         self._operands = self._expressions.operands
         self._assignments = Assignments(context, self._expressions)
         self._loops = Loops(context, self._expressions, self.block)
+        self._expectations = Expectations(context, self._expressions)
         self._timers: Counter[str] = Counter()
 
     def block(self, statements: Sequence[tree.Statement]) -> None:
@@ -67,7 +69,12 @@ class Statements:
                 self._counted(node)
             case tree.GoTo():
                 body.add(origin, call(origin, "states.go_to", "instance", quote(node.state.text)))
-                body.leave(origin)
+                if not self._context.is_test:
+                    body.leave(origin)
+            case tree.Expect():
+                self._expectations.expect(node)
+            case tree.ExpectNear():
+                self._expectations.expect_near(node)
             case _:
                 body.add(origin, self._command(node))
 
@@ -95,8 +102,12 @@ class Statements:
         self._body.branch([(not_yet, partial(self._suspend, node.span, wait, "0"))])
 
     def _suspend(self, origin: tree.Span, wait: int, seconds: Code | str) -> None:
-        place = quote(self._context.owner), str(wait)
-        self._body.add(origin, call(origin, "waits.suspend", "instance", *place, "own", seconds))
+        frame = str(wait), "own", seconds
+        if self._context.is_test:
+            suspend = call(origin, "testing.suspend", *frame)
+        else:
+            suspend = call(origin, "waits.suspend", "instance", quote(self._context.owner), *frame)
+        self._body.add(origin, suspend)
         self._body.leave(origin)
 
     def _counted(self, node: tree.After | tree.Every) -> None:
@@ -133,7 +144,9 @@ class Statements:
                 return self._transform(node, "rotate", node.angle)
             case tree.Look():
                 return self._transform(node, "look_at", node.goal)
-        raise AssertionError(f"the checker let {type(node).__name__} stand outside a test")
+            case tree.KeyInput():
+                return call(origin, f"testing.{node.action}", *self._operands(node.key))
+        raise AssertionError(f"no Lua for {type(node).__name__}")
 
     def _transform(
         self,

@@ -7,9 +7,11 @@ import typer
 from jostle.cli.fmt import fmt
 from jostle.cli.run import run
 from jostle.cli.terminal import prepare_streams
+from jostle.cli.test import test
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
 app.command()(run)
+app.command()(test)
 app.command()(fmt)
 
 

@@ -135,6 +135,7 @@ def _program(behavior: compiler.BehaviorInfo) -> Program:
         behavior.events,
         behavior.line,
         behavior.intent,
+        tests=behavior.tests,
     )
 
 

@@ -4,9 +4,12 @@ import posixpath
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from jostle.scripts.errors import ScriptError
+
+if TYPE_CHECKING:
+    from jostle_dsl.compiler import TestInfo
 
 
 @dataclass(frozen=True)
@@ -20,6 +23,7 @@ class Program:
     events: Sequence[str] | None = None  # None for all
     params_line: int | None = None
     intent: str | None = None
+    tests: Sequence["TestInfo"] = ()
 
 
 @dataclass(eq=False)

@@ -36,6 +36,17 @@ function entries.set_clock(tick)
   shared.tick, shared.time = clock.tick, clock.time
 end
 
+local test = nil -- the module behavior.testing, in a world that runs a test
+
+function entries.begin_test(id, number)
+  test = require("behavior.testing")
+  test.begin(instances.by_id[id], number)
+end
+
+function entries.test_progress()
+  return (test.progress())
+end
+
 function entries.begin_tick(events, keys, actions)
   instances.start_new()
   if events then
@@ -44,6 +55,9 @@ function entries.begin_tick(events, keys, actions)
     deliveries.presses("on_action", actions)
   end
   timers.fire_due()
+  if test then
+    test.tick()
+  end
   schedule.run("fixed_update", clock.dt)
 end
 
