@@ -7,7 +7,7 @@ from jostle_dsl.environment import Parameter, Signature
 from jostle_dsl.type_report import TypeReport
 from jostle_dsl.typerules import join
 from jostle_dsl.variables import annotation_spec
-from jostle_dsl.vocabulary import Vocabulary
+from jostle_dsl.vocabulary import Vocabulary, did_you_mean
 
 _KEY_READERS = ("key", "pressed", "released", "input.key", "input.pressed", "input.released")
 _BLENDS = ("lerp", "approach")  # their result has the type of their first two arguments
@@ -21,8 +21,9 @@ class Calls:
 
     def check_key(self, node: tree.Expression) -> None:
         key = node.plain if isinstance(node, tree.Text) else None
-        if key is not None and (complaint := self._vocabulary.key_complaint(key)):
-            self._report.add(node.span, "unknown-key", complaint)
+        if key is not None and (meant := self._vocabulary.mistyped_key(key)):
+            message = f'"{key}" is no key, so it must be an action of the scene'
+            self._report.add(node.span, "suspect-key", message + did_you_mean(meant))
 
     def built_in(self, node: tree.Call, binding: Builtin | Standard, types: list[Type]) -> Type:
         signature = binding.signature

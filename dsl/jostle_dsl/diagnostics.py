@@ -49,6 +49,7 @@ CODES: dict[str, str] = {
     "no-effect": "An expression stands alone, and its value is thrown away.",
     "suspect-type": "Warning: this fails unless another script changes the variable's type.",
     "suspect-field": "Warning: a field is spelled almost like a built-in one.",
+    "suspect-key": "Warning: a name is spelled almost like a key; it works if it is an action.",
     "unused-variable": "Warning: a variable is never read.",
     "unreachable-state": "Warning: no `go to` leads to a state.",
     "hidden-variable": "Warning: a node's own field hides this variable from other scripts.",

@@ -38,6 +38,8 @@ _FOREIGN_TEXT = re.compile(r"""([^"'`“”‘’»\n]*)["'`“”‘’»]?""")
 _CODE_POINT = re.compile(r"\\u(?:\{([0-9a-fA-F]{1,6})\}|([0-9a-fA-F]{4}))")
 _ESCAPES = {"n": "\n", "t": "\t", "r": "\r", **{mark: mark for mark in "\"'\\{}"}}
 _TAB_WIDTH = 4
+_LINKS = (".", "(", "[")
+_PREFIXES = ("-", "not")
 
 
 def number_value(spelling: str) -> float:
@@ -55,6 +57,7 @@ class Lexer:
         self._row_start = 0
         self._line = Line()
         self._open: list[Token] = []  # brackets, and the quotes of texts being read
+        self._chains: dict[int, int] = {}  # the links so far, for each count of open brackets
 
     def lines(self) -> Iterator[Line]:
         while match := _TOKEN.match(self._source, self._position):
@@ -73,8 +76,21 @@ class Lexer:
         token = Token(kind, text, self._span(start))
         if not self._line.tokens:
             self._line.indent = len(self._source[self._row_start : start].expandtabs(_TAB_WIDTH))
+        self._count_link(token)
         self._line.tokens.append(token)
         return token
+
+    def _count_link(self, token: Token) -> None:
+        """Refuse `- - - …` or `a.b.c…` far past the limit, without reading the rest of its line."""
+        level, tokens = len(self._open), self._line.tokens
+        if token.kind == "NAME":
+            return
+        follows_prefix = token.text in _PREFIXES and tokens and tokens[-1].text in _PREFIXES
+        if token.kind in _LINKS or (follows_prefix and token.kind != "TEXT_PART"):
+            self._chains[level] = self._chains.get(level, 0) + 1
+            self._refuse_if_deep(self._chains[level], token)
+        else:
+            self._chains[level] = 0
 
     def _fail(self, span: Span, code: str, message: str) -> None:
         if not self._line.broken:
@@ -145,7 +161,10 @@ class Lexer:
 
     def _enter(self, token: Token) -> None:
         self._open.append(token)
-        if len(self._open) > 2 * self._nesting + 1:  # a level of text has a quote and a brace
+        self._refuse_if_deep(len(self._open), token)
+
+    def _refuse_if_deep(self, depth: int, token: Token) -> None:
+        if depth > 2 * self._nesting + 1:  # a level of text has a quote and a brace
             self._report.add(token.span, "too-deep", too_deep(self._nesting))
             raise GiveUp
 

@@ -93,6 +93,13 @@ class Vocabulary:
         """A clause that ends a message, or nothing when no choice is near."""
         return did_you_mean(self.nearest(word, choices))
 
+    def mistyped_key(self, name: str) -> str | None:
+        """The key that a name is a slip for. Any other name may be one of the scene's actions."""
+        if self.environment.key_name(name) is not None:
+            return None
+        # Long names are alike by chance: `move_left` is not a slip for `mouse_left`.
+        return self.nearest(name, self.environment.key_names, 0.75 if len(name) < 7 else 0.85)
+
     def key_complaint(self, key: str) -> str | None:
         if self.environment.key_name(key) is not None:
             return None

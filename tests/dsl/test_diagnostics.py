@@ -139,8 +139,8 @@ CASES = {
     "unknown-type": {"habit": ("var a: §int = 1", "`number`")},
     "unknown-key": {
         "trigger": ('on key §"spcae" end', "`space`"),
-        "call": (on_start('log pressed(§"spcae")'), "`space`"),
     },
+    "suspect-key": {"call": (on_start('log pressed(§"spcae")'), "`space`")},
     "unknown-module": {"missing": ('use §"gone"\n' + on_start("gone.f()"), "gone")},
     "use-cycle": {"itself": ('use §"main"', "cycle")},
     "bad-trigger": {
@@ -284,3 +284,20 @@ def test_a_modules_error_is_reported_once_in_its_own_file():
 def test_a_use_cycle_names_its_files():
     [found] = check('use "a"', {"a.behavior": 'use "main"'}).diagnostics
     assert "main.behavior uses a.behavior uses main.behavior" in found.message
+
+
+@pytest.mark.parametrize("link", ["- ", "not ", ".a", "()", "[0]", ".a(1)"])
+def test_an_endless_chain_is_refused_before_the_rest_of_its_line_is_read(link):
+    start = "log " if link.endswith(" ") else "log self"
+    [found] = check(on_start(start + link * 100_000 + " $")).diagnostics
+    assert found.code == "too-deep"
+    assert found.column < 2000
+
+
+def test_a_long_flat_line_is_not_a_chain():
+    assert check(on_start("log " + " - ".join(["-(self.position.x)"] * 400))).diagnostics == []
+
+
+def test_an_action_may_stand_for_a_key():
+    source = on_start('log input.key("jump") or pressed("move_left")')
+    assert check(source + '\ntest "t"\n  press "fire"\n  expect true\nend').diagnostics == []
