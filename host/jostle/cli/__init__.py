@@ -4,6 +4,7 @@ from typing import Annotated
 
 import typer
 
+from jostle.cli.check import check
 from jostle.cli.fmt import fmt
 from jostle.cli.run import run
 from jostle.cli.terminal import prepare_streams
@@ -11,6 +12,7 @@ from jostle.cli.test import test
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
 app.command()(run)
+app.command()(check)
 app.command()(test)
 app.command()(fmt)
 

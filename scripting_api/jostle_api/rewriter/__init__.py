@@ -4,8 +4,9 @@ The text goes through `lexer`, then `statements` (which notes an `outline` of wh
 then `slots` (where each variable lives) and `emitter` (which edits the tokens).
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from functools import partial
 
 from jostle_api.rewriter.emitter import emit
 from jostle_api.rewriter.lexer import tokenize
@@ -13,8 +14,9 @@ from jostle_api.rewriter.messages import Wording
 from jostle_api.rewriter.slots import Slots
 from jostle_api.rewriter.source import LuaSyntaxError, Position
 from jostle_api.rewriter.statements import parse
+from jostle_api.rewriter.uses import Use, global_uses
 
-__all__ = ["LuaSyntaxError", "Position", "Rewritten", "rewrite"]
+__all__ = ["LuaSyntaxError", "Position", "Rewritten", "Use", "rewrite"]
 
 
 @dataclass(frozen=True)
@@ -32,6 +34,8 @@ class Rewritten:
     """The declaration of each key of `locals`: `name`, `name#1` (shadowed), `name@1` (in a do)."""
     requires: dict[str, int]
     """The first line of each module that is required by a literal name."""
+    uses: Callable[[], Iterator[Use]] = field(repr=False, compare=False)
+    """Every read of a global that is never assigned, and of its members."""
     _wording: Wording = field(repr=False, compare=False)
 
     def plain_message(self, text: str, line: int | None = None) -> str:
@@ -61,5 +65,6 @@ def rewrite(source: str, *, is_bound: Callable[[str], bool], max_nesting: int) -
         read={name: tokens.position(token) for name, token in slots.read.items()},
         local_slots={key: tokens.position(local.token) for local, key in slots.keys.items()},
         requires=requires,
+        uses=partial(global_uses, tokens, outline, slots),
         _wording=Wording(tokens, outline, slots),
     )

@@ -1,0 +1,87 @@
+"""Checks the globals that a Lua file reads against those that the sandbox has."""
+
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import Any, Final
+
+from jostle.host import Host
+from jostle.scripts.units import Unit
+from jostle_api.catalogue import LUA_GLOBALS, Catalogue
+from jostle_api.rewriter import Rewritten, Use
+from jostle_physics.spelling import did_you_mean
+
+_NO_LOADING = "scripts cannot load code from text or any path; use require"
+_NO_ESCAPE = "it would let a script out of the sandbox"
+_WITHHELD: Final = {
+    "io": "scripts cannot open files; use log to print, or a Python builtin",
+    "os": "scripts cannot reach the system or its clock; use time or tick",
+    "package": "require finds modules under the scene's folder by itself",
+    "module": "a module returns a table",
+    "collectgarbage": "the host manages the scripts' memory",
+    "python": "give the host a Python function as a builtin instead",
+    **dict.fromkeys(("load", "loadstring", "loadfile", "dofile"), _NO_LOADING),
+    **dict.fromkeys(("debug", "ffi", "jit", "getfenv", "setfenv", "_ENV", "newproxy"), _NO_ESCAPE),
+}
+_HABITS: Final = {
+    "self": "; the script's own node is 'node'",
+    "dt": "; it is a hook's second parameter, as in fixed_update(node, dt)",
+    **dict.fromkeys(("null", "none", "None"), "; did you mean 'nil'?"),
+    "True": "; did you mean 'true'?",
+    "False": "; did you mean 'false'?",
+}
+# What these hold differs from one instance to the next.
+_PER_INSTANCE: Final = ("node", "params", "_G")
+# A search for a spelling is slow, and a file with more unknown names has another trouble.
+_MOST_SUGGESTIONS: Final = 100
+
+
+class LuaNames:
+    def __init__(self, builtins: Iterable[Callable[..., Any]], vm: str | None) -> None:
+        scene = {"nodes": [{"scripts": ["probe.lua"]}]}
+        self._host = Host(scene, Path(__file__).parent, builtins=builtins, vm=vm, strict=True)
+        self._ask = self._host.nodes[0].scripts[0].call
+        declared = (name for each in Catalogue(builtins) for name in (each.name, *each.aliases))
+        self._globals = sorted({*LUA_GLOBALS, *(name.partition(".")[0] for name in declared)})
+
+    def close(self) -> None:
+        self._host.close()
+
+    def check(self, unit: Unit, rewritten: Rewritten) -> None:
+        """Complain once of each unknown name. It is an error only where it is sure to fail."""
+        by_name: dict[tuple[str, str | None], list[Use]] = {}
+        for use in rewritten.uses():
+            by_name.setdefault((use.name, use.member), []).append(use)
+        known = {name for name in rewritten.read if self._ask("has_global", name)}
+        own = [*rewritten.assigned, *filter(str.isidentifier, rewritten.local_slots)]
+        for (name, member), uses in by_name.items():
+            is_tested = any(use.role == "tested" for use in uses)
+            failing = None if is_tested else next((u for u in uses if u.role == "needed"), None)
+            if member is None and name not in known:
+                # Through `_G`, a file can make globals whose names it never spells.
+                failing = None if "_G" in rewritten.read else failing
+                choices = [*self._globals, *own] if len(unit.problems) < _MOST_SUGGESTIONS else []
+                _complain(unit, *_unknown_global(name, choices), failing, uses[0])
+            elif member is not None and name in known and name not in _PER_INSTANCE:
+                self._check_member(unit, name, member, failing, uses[0])
+
+    def _check_member(
+        self, unit: Unit, name: str, member: str, failing: Use | None, first: Use
+    ) -> None:
+        answer = self._ask("look_up", name, member)
+        if answer == "refused" or (answer == "absent" and name in LUA_GLOBALS):
+            advice = did_you_mean(member, self._ask("members", name).split())
+            message = f"'{name}' has no field '{member}'{advice}"
+            _complain(
+                unit, "unknown-field", message, first if answer == "refused" else failing, first
+            )
+
+
+def _unknown_global(name: str, choices: list[str]) -> tuple[str, str]:
+    if name in _WITHHELD:
+        return "sandboxed-name", f"'{name}' is not available in the sandbox: {_WITHHELD[name]}"
+    advice = _HABITS.get(name) or did_you_mean(name, choices)
+    return "unknown-name", f"'{name}' is not a builtin, and this file never assigns it{advice}"
+
+
+def _complain(unit: Unit, code: str, message: str, failing: Use | None, first: Use) -> None:
+    unit.complain(code, message, *(failing or first).position, "error" if failing else "warning")
