@@ -112,8 +112,9 @@ class Game:
                 self.library.missing[name, user] = None
             raise BadValueError(f"cannot require '{name}': {error}") from None
 
-    def set_key(self, name: str, is_down: bool) -> None:
+    def set_key(self, name: str, is_down: bool) -> str:
         (self.input.press if is_down else self.input.release)(name)
+        return self.input._key(name)
 
     def take_presses(self) -> tuple[list[str], list[str]]:
         return self.input.begin_tick()

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-# Judged by its text, so that a file with tests is collected, and fails, even if it cannot be parsed.
+# Judged by its text, so that a file with tests is collected even if it cannot be parsed.
 _TEST_BLOCK = re.compile(rb"^\W*test\b(?![ \t]*[-+*/]?[=.(\[])", re.MULTILINE)
 
 

@@ -1,5 +1,6 @@
 """A behavior file and its tests, as pytest's nodes."""
 
+import logging
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
@@ -48,7 +49,10 @@ class BehaviorTest(pytest.Item):
 
     def runtest(self) -> None:
         config = self.config
-        outcome = run_case(self._case, builtins=_builtins(config), vm=config.option.jostle_vm)
+        with pytest.MonkeyPatch.context() as patch:
+            # The explanation has the error and the log, which pytest would show a second time.
+            patch.setattr(logging.getLogger("jostle"), "disabled", True)
+            outcome = run_case(self._case, builtins=_builtins(config), vm=config.option.jostle_vm)
         if outcome.failure:
             pytest.fail(outcome.explanation().plain, pytrace=False)
 

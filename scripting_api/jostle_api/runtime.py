@@ -50,8 +50,8 @@ class Services(Protocol):
 
     def module_file(self, path: str) -> Mapping[str, Any]: ...
 
-    def set_key(self, name: str, is_down: bool) -> None:
-        """For a test's `press`, `hold` and `release`."""
+    def set_key(self, name: str, is_down: bool) -> str:
+        """For a test's `press`, `hold` and `release`. Returns the key's canonical name."""
 
     def take_presses(self) -> tuple[list[str], list[str]]:
         """Show this tick what a test has done to the keys. Returns the keys and actions pressed."""

@@ -17,7 +17,7 @@ local words = require("behavior.words")
 local testing = {}
 
 -- A centimetre: what `near` allows without `within`.
-local TOLERANCE = 0.01
+testing.TOLERANCE = 0.01
 -- So that 1.1 is within 0.1 of 1, whatever the rounding.
 local ROUNDING = 1e-9
 
@@ -39,7 +39,7 @@ local function set_key(word, key, is_down)
   if type(key) ~= "string" then
     words.refuse("the key of `" .. word .. "`", "text", key)
   end
-  bridge.ask("set_key", key, is_down)
+  key = bridge.ask("set_key", key, is_down)
   taps[key], keys_changed = word == "press" or nil, true
 end
 
@@ -116,8 +116,6 @@ local function distance(a, b)
   words.fail("`near` compares two numbers or two vectors, not %s and %s",
     words.describe(a), words.describe(b))
 end
-
-testing.TOLERANCE = TOLERANCE
 
 function testing.is_near(a, b, tolerance)
   if type(tolerance) ~= "number" then
