@@ -22,6 +22,7 @@ lint: $(TOOLS)
 
 bench: $(RUNTIME)
 	$(BIN)/python -m benchmarks $(ARGS)
+	$(if $(ARGS),,$(BIN)/python -m benchmarks.compiling)
 
 $(BIN)/pip:
 	$(PYTHON) -m venv .venv

@@ -1,0 +1,6 @@
+charge = 5
+
+function drain(amount)
+  charge = charge - amount
+  return charge
+end
