@@ -21,6 +21,9 @@ from jostle_api.declaration import REQUIRED, Builtin, Parameter
 from jostle_api.hooks import HOOKS
 from jostle_api.limits import Limits
 from jostle_api.values import Hit
+from jostle_dsl import standard
+from jostle_dsl.diagnostics import CODES
+from jostle_dsl.environment import Signature
 from jostle_physics.components import COMPONENTS
 from jostle_physics.fields import Declared, Field
 from jostle_physics.settings import WorldSettings
@@ -28,7 +31,7 @@ from jostle_physics.settings import WorldSettings
 
 @dataclass(frozen=True)
 class Entry:
-    """A builtin, hook, field or limit. What does not apply to it is empty."""
+    """A function, hook, field, limit or diagnostic code. What does not apply to it is empty."""
 
     name: str
     doc: str
@@ -58,11 +61,13 @@ def gather(builtins: Iterable[Builtin] | None = None) -> list[Section]:
         topics.setdefault(each.topic, []).append(each)
     return [
         *(_topic(name, topics[name]) for name in sorted(topics)),
+        *_language(),
         _hooks(),
         _node_fields(),
         _hit_fields(),
         *map(_declared, [*COMPONENTS.values(), WorldSettings]),
         _limits(),
+        _diagnostics(),
     ]
 
 
@@ -104,6 +109,36 @@ def _literal(value: object) -> str:
     if isinstance(value, float) and value.is_integer():
         return str(int(value))
     return json.dumps(value, default=repr)
+
+
+def _language() -> Iterator[Section]:
+    """What behaviors have besides the builtins."""
+    names = [
+        Entry(name, field.doc, type=field.type + "?" * field.optional)
+        for name, field in standard.SPECIAL_NAMES.items()
+    ]
+    yield Section("Behaviors: names", "Some exist only under certain triggers.", names)
+    functions = [_standard(each) for each in standard.FUNCTIONS.values()]
+    yield Section("Behaviors: standard functions", "Type is that of the result.", functions)
+    for kind, record in standard.RECORDS.items():
+        if record.methods:
+            fields = _code(*(field.name for field in record.fields))
+            methods = [_standard(each) for each in record.methods]
+            yield Section(f"Behaviors: {kind} methods", f"Fields: {fields}.", methods)
+
+
+def _standard(signature: Signature) -> Entry:
+    words = [
+        each.name + "?" * each.optional + ("" if each.type == "any" else f": {each.type}")
+        for each in signature.parameters
+    ]
+    call = f"{signature.name}({', '.join(words + ['...'] * signature.variadic)})"
+    return Entry(call, signature.doc, type="" if signature.returns == "none" else signature.returns)
+
+
+def _diagnostics() -> Section:
+    doc = "The codes of a behavior's [checks](behaviors.md#checks), as in `error[unknown-name]`."
+    return Section("Diagnostics", doc, [Entry(code, meaning) for code, meaning in CODES.items()])
 
 
 def _hooks() -> Section:
@@ -176,10 +211,10 @@ _PREFACE: Final = """\
 
 Generated from the declarations by `python -m jostle.reference`; edit those, not this page.
 
-Builtins serve [Lua](lua.md), behaviors and [Python](embedding.md). Examples are in the behavior
-language, where `self` is the script's node, unless they are marked as Lua. `?` marks what may be
-left out or missing. `opts` is a table or map in scripts, and keywords in Python. A `node` argument
-takes a node, an id, a name or a hit. Vectors are in world space."""
+Builtins serve [Lua](lua.md), [behaviors](behaviors.md) and [Python](embedding.md). Examples are in
+the behavior language, where `self` is the script's node, unless they are marked as Lua. `?` marks
+what may be left out or missing. `opts` is a table or map in scripts, and keywords in Python. A
+`node` argument takes a node, an id, a name or a hit. Vectors are in world space."""
 
 
 def markdown(sections: Sequence[Section]) -> str:

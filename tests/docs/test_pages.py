@@ -8,13 +8,14 @@ A page's blocks run in order, in one temporary folder. The info string says how:
     python          run as a program in the folder; hosts default to the VM under test
     sh run          each line is a `jostle` command, which must succeed in the folder
     text output     what the block before must give: a script's or scene's log, a line for each
-                    entry, or a program's stdout. `...` stands for any text
+                    entry, or what a program prints. `...` stands for any text
 
 Other blocks are not run. After the language may come:
 
     file=NAME       save it under this name for later blocks, in place of any earlier one
     part            only save it: it is a module, a prefab or data, which a later block uses
-    fails           a script or scene that must give errors or warnings, which are its output
+    fails           a script or scene that must give errors or warnings, which are its output;
+                    or commands that must exit with status 1
 """
 
 import doctest
@@ -26,6 +27,7 @@ import sys
 import textwrap
 from dataclasses import dataclass
 from pathlib import Path
+from subprocess import PIPE, STDOUT
 from urllib.parse import unquote
 
 import pytest
@@ -97,9 +99,10 @@ def run_page(game, play, monkeypatch, capsys):
         for line in example.source.splitlines():
             program, *arguments = shlex.split(line, comments=True)
             assert program == "jostle"
-            command = [sys.executable, "-m", "jostle", *arguments, "--vm", game.vm]
-            done = subprocess.run(command, capture_output=True, text=True, check=False)
-            assert done.returncode == 0, done.stdout + done.stderr
+            vm = [] if arguments[0] == "fmt" else ["--vm", game.vm]
+            command = [sys.executable, "-m", "jostle", *arguments, *vm]
+            done = subprocess.run(command, stdout=PIPE, stderr=STDOUT, encoding="utf-8")
+            assert done.returncode == (1 if "fails" in example.flags else 0), done.stdout
             output += done.stdout
         return output
 
@@ -163,6 +166,7 @@ def test_links_resolve(page):
         "```python\nprint(1)\n```\n```text output\n2\n```",
         '```json\n{"nodez": []}\n```',
         "```text output\n1\n```",
+        "```sh run fails\njostle run --help\n```",
     ],
 )
 def test_a_wrong_example_is_caught(text, run_page):

@@ -8,6 +8,7 @@ import pytest
 
 from jostle import Hit, reference
 from jostle_api.catalogue import Catalogue
+from jostle_dsl.diagnostics import CODES
 
 PAGE = Path(__file__).parents[2] / "docs" / "reference.md"
 SECTIONS = {section.title: section for section in reference.gather()}
@@ -27,6 +28,26 @@ def test_every_entry_is_explained():
 def test_every_field_of_a_hit_is_listed():
     loose = [name for name, member in vars(Hit).items() if isinstance(member, property)]
     assert [entry.name for entry in SECTIONS["Hit fields"].entries] == [*Hit._fields, *loose]
+
+
+@pytest.mark.parametrize(
+    ("title", "call", "result"),
+    [
+        ("standard functions", "round(x: number, digits?: number)", "number"),
+        ("standard functions", "min(values: number|list, ...)", "number"),
+        ("list methods", "push(item)", ""),
+        ("map methods", "get(key, default?)", "any"),
+        ("string methods", "trim()", "string"),
+        ("vec methods", "normalized()", "vec"),
+    ],
+)
+def test_the_languages_own_calls_are_spelled_out(title, call, result):
+    entries = SECTIONS[f"Behaviors: {title}"].entries
+    assert {entry.name: entry.type for entry in entries}[call] == result
+
+
+def test_every_diagnostic_code_is_listed():
+    assert [entry.name for entry in SECTIONS["Diagnostics"].entries] == list(CODES)
 
 
 def test_a_games_own_builtins_are_gathered():
