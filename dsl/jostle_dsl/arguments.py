@@ -73,10 +73,10 @@ def _loose_counts(
     parameters: list[Parameter], position: int, types: Sequence[Type], at: int
 ) -> list[int]:
     """How many numbers from `at` on could stand for the parameter, most first."""
-    kind = parameters[position].type.removesuffix("?")
-    if kind == "color":
+    kinds = parameters[position].type.removesuffix("?").split("|")
+    if kinds == ["color"]:
         counts = [4, 3]
-    elif kind in ("vec", "point", "angle"):
+    elif any(kind in ("vec", "point", "angle") for kind in kinds):
         later = parameters[position + 1 : position + 9]
         counts = [3] if any(each.type.startswith("number") for each in later) else [3, 2]
     else:

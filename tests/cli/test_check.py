@@ -31,6 +31,9 @@ def report(project, *arguments, status):
         ("log(math.flor(1))", "error", "unknown-field", "'floor'"),
         ("require('gone')", "error", "unknown-module", "gone"),
         ("if 1 != 2 then end", "error", "syntax", "~="),
+        ("local speed = 1 log(spede)", "error", "unknown-name", "'speed'"),
+        ("do local far = 1 end log(far)", "error", "unknown-name", "local"),
+        ("log(whatever)", "warning", "unknown-name", "whatever"),
         ("if not cache then log(1) end", "warning", "unknown-name", "cache"),
         ("if jit then jit.off() end", "warning", "sandboxed-name", "jit"),
         ("log(math.tau or 6.28)", "warning", "unknown-field", "tau"),
@@ -53,6 +56,15 @@ def test_correct_lua_has_no_problems(game):
           if input.down("a") then print(table.unpack({ node.x })) end
         end"""
     assert found(game, source) == []
+
+
+def test_loose_numbers_and_actions_are_correct_in_a_behavior(game):
+    source = 'on tick\n  if pressed("jump") then set_gravity(0, 1, 0) end\nend'
+    assert found(game, source, "s.behavior") == []
+
+
+def test_an_editors_annotations_are_not_a_script(game):
+    assert found(game, "---@meta\nfunction Node:destroy() end") == []
 
 
 def test_a_top_level_is_tried_but_no_hook_runs(game):

@@ -26,6 +26,9 @@ _WRITTEN_AT = re.compile(
     r"prefab '(?P<prefab>.*?)'|(?:node '.*?' \()?(?P<path>(?:nodes\[|prefabs\.|children\[)[^:) ]*)"
 )
 
+# Annotations for an editor, such as `jostle stubs` writes, are never run.
+_STUB = re.compile(r"(?:\s*--.*\n)*?\s*---\s*@meta\b")
+
 
 class _EditedFolder(Folder):
     def __init__(self, root: str | os.PathLike[str], unsaved: Mapping[str, str]) -> None:
@@ -95,6 +98,7 @@ class Checker:
         if not (new := [file for file in files if file not in self.files]):
             return
         with self._game({}) as game:
+            new = [file for file in new if not _STUB.match(game.library.unit(file).text)]
             self._read_scripts(game, new)
             [node] = stage(game, [NodeSpec()])
             for file in new:

@@ -1,6 +1,7 @@
 """Checks the globals that a Lua file reads against those that the sandbox has."""
 
 from collections.abc import Callable, Iterable
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Any, Final
 
@@ -33,6 +34,7 @@ _HABITS: Final = {
 _PER_INSTANCE: Final = ("node", "params", "_G")
 # A search for a spelling is slow, and a file with more unknown names has another trouble.
 _MOST_SUGGESTIONS: Final = 100
+_SLIP: Final = 0.8
 
 
 class LuaNames:
@@ -47,19 +49,21 @@ class LuaNames:
         self._host.close()
 
     def check(self, unit: Unit, rewritten: Rewritten) -> None:
-        """Complain once of each unknown name. It is an error only where it is sure to fail."""
+        """Complain once of each unknown name. An error is sure to fail, or plainly a slip."""
         by_name: dict[tuple[str, str | None], list[Use]] = {}
         for use in rewritten.uses():
             by_name.setdefault((use.name, use.member), []).append(use)
         known = {name for name in rewritten.read if self._ask("has_global", name)}
-        own = [*rewritten.assigned, *filter(str.isidentifier, rewritten.local_slots)]
+        own = [*rewritten.assigned, *rewritten.local_names]
         for (name, member), uses in by_name.items():
             is_tested = any(use.role == "tested" for use in uses)
             failing = None if is_tested else next((u for u in uses if u.role == "needed"), None)
             if member is None and name not in known:
+                choices = [*self._globals, *own] if len(unit.problems) < _MOST_SUGGESTIONS else []
+                if not (is_tested or failing) and _is_a_slip(name, choices):
+                    failing = uses[0]
                 # Through `_G`, a file can make globals whose names it never spells.
                 failing = None if "_G" in rewritten.read else failing
-                choices = [*self._globals, *own] if len(unit.problems) < _MOST_SUGGESTIONS else []
                 _complain(unit, *_unknown_global(name, choices), failing, uses[0])
             elif member is not None and name in known and name not in _PER_INSTANCE:
                 self._check_member(unit, name, member, failing, uses[0])
@@ -76,9 +80,15 @@ class LuaNames:
             )
 
 
+def _is_a_slip(name: str, choices: list[str]) -> bool:
+    return name in _HABITS or bool(get_close_matches(name[:100], choices, 1, _SLIP))
+
+
 def _unknown_global(name: str, choices: list[str]) -> tuple[str, str]:
     if name in _WITHHELD:
         return "sandboxed-name", f"'{name}' is not available in the sandbox: {_WITHHELD[name]}"
+    if name in choices and name not in _HABITS:
+        return "unknown-name", f"'{name}' is nil here: that local is declared later, or elsewhere"
     advice = _HABITS.get(name) or did_you_mean(name, choices)
     return "unknown-name", f"'{name}' is not a builtin, and this file never assigns it{advice}"
 

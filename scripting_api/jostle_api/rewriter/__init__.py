@@ -32,6 +32,8 @@ class Rewritten:
     """The first read of each global that is never assigned."""
     local_slots: dict[str, Position]
     """The declaration of each key of `locals`: `name`, `name#1` (shadowed), `name@1` (in a do)."""
+    local_names: list[str]
+    """Of all locals and parameters, at any depth."""
     requires: dict[str, int]
     """The first line of each module that is required by a literal name."""
     uses: Callable[[], Iterator[Use]] = field(repr=False, compare=False)
@@ -64,6 +66,7 @@ def rewrite(source: str, *, is_bound: Callable[[str], bool], max_nesting: int) -
         assigned={name: tokens.position(token) for name, token in slots.assigned.items()},
         read={name: tokens.position(token) for name, token in slots.read.items()},
         local_slots={key: tokens.position(local.token) for local, key in slots.keys.items()},
+        local_names=list(dict.fromkeys(local.name for local in outline.locals)),
         requires=requires,
         uses=partial(global_uses, tokens, outline, slots),
         _wording=Wording(tokens, outline, slots),
