@@ -7,7 +7,7 @@ from jostle_dsl.automaton import Automaton
 from jostle_dsl.tokens import ASSIGNERS, BRACKETS, RESERVED, Token
 
 _ALSO_BUILTINS = ("log", "emit", "destroy")
-_FUNCTION = re.compile(r"\bfn[ \t]+(\w+)")
+_FUNCTION = re.compile(r"^[ \t]*fn[ \t]+(\w+)", re.MULTILINE)
 
 
 class Words:

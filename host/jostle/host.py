@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
@@ -110,10 +111,11 @@ class Host:
     def advance(self, seconds: float) -> None:
         """Run one frame: the ticks that fit in the time that has passed, then `update`."""
         seconds = _checked("seconds", values.non_negative, seconds)
-        owed = self._ticks_owed + seconds * self.tick_rate
+        scale = 1.0 if self.paused else self.time_scale
+        owed = self._ticks_owed + seconds * scale * self.tick_rate
         ticks = int(owed + _TICK_TOLERANCE)
         self._ticks_owed = max(owed - ticks, 0.0)
-        self._run_frame(min(ticks, MAX_TICKS_PER_FRAME), seconds)
+        self._run_frame(min(ticks, math.ceil(MAX_TICKS_PER_FRAME * scale)), seconds * scale)
 
     def _run_frame(self, ticks: int, seconds: float) -> None:
         game = self._game
@@ -154,6 +156,16 @@ class Host:
     def tick_rate(self) -> float:
         """Ticks a second."""
         return self._game.settings.tick_rate
+
+    @property
+    def paused(self) -> bool:
+        """Whether `pause_game` has stopped time."""
+        return self._game.ticker.paused
+
+    @property
+    def time_scale(self) -> float:
+        """How many game seconds `advance` makes of a real one."""
+        return self._game.ticker.time_scale
 
     def on_tick(self, callback: Callable[[], object]) -> None:
         """Call this before each physics step: the place for a game's own forces."""
@@ -198,6 +210,10 @@ class Host:
     def set_axis(self, name: str, value: float | VecLike) -> None:
         """Set one of the scene's axes, or a gamepad's stick, until it is set again."""
         self._game.input.set_axis(name, value)
+
+    def click(self, node: Node | str) -> None:
+        """Send a node's scripts the event `click`."""
+        self.emit("click", None, _checked("the node", self._game.nodes.resolve, node).handle)
 
     def emit(self, name: str, data: object = None, to: Node | str | None = None) -> None:
         """Send scripts an event in the next tick."""

@@ -75,11 +75,12 @@ class Node(Handle, MotionFields):
     Any name that is not a field is a variable of the node's scripts.
     """
 
-    __slots__ = ("_color", "_game", "_hooks", "_places", "_scripts")
+    __slots__ = ("_always", "_color", "_game", "_hooks", "_places", "_scripts")
 
     def __init__(self, game: Game, entity: Entity, color: Color | None) -> None:
         self._game, self._entity, self._color = game, entity, color
         self._in_lua = False
+        self._always = False  # its scripts run while the game is paused
         self._scripts: tuple[Script, ...] = ()
         self._hooks: Collection[str] = ()  # those that any of its scripts has
         self._places = 0  # how many scripts it has ever had

@@ -94,6 +94,7 @@ class Population:
             components=spec.components,
         )
         node = entity.handle = Node(self._game, entity, spec.color)
+        node._always = spec.process == "always" or (parent is not None and parent.handle._always)
         self._game.nodes.add(node)
         return node
 
@@ -107,8 +108,9 @@ class Population:
                 data += (node, initial)
             if not node._entity.active:
                 disabled.append(node)
-        if instances or data or disabled:
-            self._game.runtime.attach(instances, data, disabled)
+        always = [node for node in made if node._always]
+        if instances or data or disabled or always:
+            self._game.runtime.attach(instances, data, disabled, always)
 
     def set_enabled(self, entity: Entity, enabled: bool) -> None:
         self._game.physics.set_enabled(entity, enabled)

@@ -27,6 +27,9 @@ class Ticker:
     def __init__(self, game: Game) -> None:
         self._game = game
         self.tick = 0
+        self.paused = False
+        self.time_scale = 1.0
+        self._scripts_paused = False
         self.seconds = dict.fromkeys(PHASES, 0.0)
         self.on_tick: list[Callable[[], object]] = []
         self._lap_began = 0.0
@@ -37,6 +40,16 @@ class Ticker:
         self.seconds[phase] += now - self._lap_began
         self._lap_began = now
 
+    def set_paused(self, paused: bool) -> None:
+        if paused != self.paused:
+            self.paused = paused
+            self._game.events.announce("pause" if paused else "resume", None, None, None)
+
+    def _tell_scripts_of_pause(self) -> None:
+        if self._scripts_paused != self.paused:
+            self._scripts_paused = self.paused
+            self._game.runtime.set_paused(self.paused)
+
     def run_tick(self) -> None:
         game = self._game
         self._lap_began = perf_counter()
@@ -44,9 +57,13 @@ class Ticker:
             game.runtime.set_clock(self.tick)
         # What was destroyed since the last tick takes no part in this one.
         game.population.remove_doomed()
+        self._tell_scripts_of_pause()
         keys, actions = game.input.begin_tick()
         game.runtime.begin_tick(game.events.take_for_scripts(), keys, actions)
         self._lap("scripts")
+        if self._scripts_paused:
+            game.population.remove_doomed()
+            return
         game.physics.run_components()
         for callback in self.on_tick:
             callback()
@@ -64,6 +81,7 @@ class Ticker:
     def run_frame(self, seconds: float) -> None:
         self._lap_began = perf_counter()
         self._game.input.begin_frame()
+        self._tell_scripts_of_pause()
         self._scripts_tick = self.tick
         self._game.runtime.frame(self.tick, seconds)
         self._lap("frame")

@@ -56,7 +56,15 @@ class Journal(Protocol):
     def write(self, text: str, speaker: Entity | None) -> None: ...
 
 
+class Ticker(Protocol):
+    time_scale: float
+
+    def set_paused(self, paused: bool) -> None: ...
+
+
 class Game(Protocol):
+    @property
+    def ticker(self) -> Ticker: ...
     @property
     def settings(self) -> WorldSettings: ...
     @property

@@ -150,6 +150,9 @@ class Runtime:
     def destruction(self, nodes: Sequence[Handle]) -> None:
         self._enter(b"destruction", nodes)
 
+    def set_paused(self, paused: bool) -> None:
+        self._enter(b"set_paused", paused)
+
     def set_clock(self, tick: int) -> None:
         self._enter(b"set_clock", tick)
 
@@ -167,8 +170,9 @@ class Runtime:
         specs: Sequence[InstanceSpec],
         data: Sequence[object] = (),
         disabled: Sequence[Handle] = (),
+        always: Sequence[Handle] = (),
     ) -> None:
-        self._enter(b"attach", specs, data, disabled)
+        self._enter(b"attach", specs, data, disabled, always)
 
     def detach(self, instance: int) -> None:
         self._enter(b"detach", instance)

@@ -88,7 +88,7 @@ RULES = {
     "text": ["<plain>", '"{a+1}"', '"{f("{-a}",[1])}--"'],
     "plain": ['"x"', '""', '"--(end"', r'"\{\"\u{e9}\n"'],
 }
-COMMENTS = ["--", "-- why", "--- a  (b", '--"end', "-- é\u2028if x  ", "--\tfn f"]
+COMMENTS = ["--", "-- why", "--- a  (b", '--"end', "-- é\u2028if x  ", "--\tfn move"]
 _DEEPEST = 11
 _FUSES = re.compile(r"\w\w|--|\w\.\d|\.\.|[<>]-")
 

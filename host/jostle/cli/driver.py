@@ -13,6 +13,8 @@ if TYPE_CHECKING:
 
 # After a longer stall, real time starts afresh instead of racing to catch up.
 _MOST_SECONDS_BEHIND = 0.25
+# A run that counts ticks must keep ticking, even at a time scale of 0.
+_SLOWEST = 0.01
 
 
 class Driver:
@@ -41,7 +43,8 @@ class Driver:
                 return
             now = time.monotonic()
             time.sleep(max(0, due - now))
-            due = max(due, now - _MOST_SECONDS_BEHIND) + 1 / self._host.tick_rate
+            scale = 1 if self._host.paused else max(self._host.time_scale, _SLOWEST)
+            due = max(due, now - _MOST_SECONDS_BEHIND) + 1 / (self._host.tick_rate * scale)
             yield tick
 
     def _run(self, ticks: Iterable[int]) -> bool:

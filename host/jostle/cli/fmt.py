@@ -17,7 +17,7 @@ from jostle.cli.paths import find_files
 from jostle.cli.problems import Problem, show_problems
 from jostle.cli.terminal import Status, counted, printable
 from jostle.files import FileError, decode
-from jostle.files.text import _encoding, read_text
+from jostle.files.text import encoding_of, read_text
 
 _SUFFIX = ".behavior"
 
@@ -108,7 +108,7 @@ def _rewrite(file: Path, source: str, formatted: str) -> None:
 
 def _encoded_like(old: bytes, text: str) -> bytes:
     """`text` with the encoding, the BOM and the most common line end of `old`."""
-    encoding = _encoding(old)
+    encoding = encoding_of(old)
     written = old.decode(encoding)
     ends = Counter({end: written.replace("\r\n", "").count(end) for end in "\n\r"})
     ends["\r\n"] = written.count("\r\n")

@@ -36,7 +36,7 @@ class Narrator:
 
     def follow(self, scene: Path) -> None:
         """Print what has happened so far, and from now on each thing as it comes."""
-        greeting = f"Watching {printable(str(scene))}. Save a file to reload it; Ctrl-C stops."
+        greeting = f"Watching '{printable(str(scene))}'. Save a file to reload it; Ctrl-C stops."
         self._terminal.out.show(Text(greeting, "dim"))
         self.recount()
         self._host.on_log(self._show_line)

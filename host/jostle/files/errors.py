@@ -6,6 +6,8 @@ from jostle_physics.errors import JostleError
 class FileError(JostleError):
     """What is wrong with a file. `line` and `column` count from 1, where they are known."""
 
+    code = "file"
+
     def __init__(
         self, file: str, message: str, line: int | None = None, column: int | None = None
     ) -> None:
@@ -15,3 +17,7 @@ class FileError(JostleError):
     def __str__(self) -> str:
         place = ":".join(str(part) for part in (self.file, self.line, self.column) if part)
         return f"{place}: {self.message}" if place else self.message
+
+
+class TooLargeError(FileError):
+    code = "too-large"

@@ -4,7 +4,7 @@ import codecs
 import stat
 from pathlib import Path
 
-from jostle.files.errors import FileError
+from jostle.files.errors import FileError, TooLargeError
 
 # UTF-32 first: its little-endian mark begins with UTF-16's.
 _MARKS = {
@@ -25,7 +25,7 @@ def read_text(path: Path, name: str, max_bytes: int | None = None) -> str:
         if not stat.S_ISREG(status.st_mode):
             raise FileError(name, "this is not a file")
         if max_bytes is not None and status.st_size > max_bytes:
-            raise FileError(
+            raise TooLargeError(
                 name, f"the file has {status.st_size:,} bytes, over the limit of {max_bytes:,}"
             )
         return decode(path.read_bytes(), name)
@@ -40,7 +40,7 @@ def decode(data: bytes, name: str) -> str:
 
     Legacy code pages cannot be told apart, so they are refused rather than guessed at.
     """
-    encoding = _encoding(data)
+    encoding = encoding_of(data)
     try:
         text = _tidy(data.decode(encoding))
     except UnicodeDecodeError as error:
@@ -68,7 +68,7 @@ def _tidy(text: str) -> str:
     return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
 
-def _encoding(data: bytes) -> str:
+def encoding_of(data: bytes) -> str:
     for encoding, mark in _MARKS.items():
         if data.startswith(mark):
             return encoding

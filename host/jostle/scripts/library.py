@@ -148,5 +148,5 @@ def _module_paths(name: str, user: str | None) -> list[str]:
 
 def unreadable(file: str, error: FileError) -> Unit:
     unit = Unit(file, "", posixpath.splitext(file)[1][1:].lower())
-    unit.complain("file", error.message, error.line, error.column)
+    unit.complain(error.code, error.message, error.line, error.column)
     return unit

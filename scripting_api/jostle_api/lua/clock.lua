@@ -2,7 +2,7 @@
 
 local rate = require("settings").tick_rate
 
-local clock = { tick = 0, time = 0, rate = rate, dt = 1 / rate }
+local clock = { tick = 0, time = 0, rate = rate, dt = 1 / rate, paused = false }
 
 -- 0.1 × 60 is a hair over 6, and must not round up to 7.
 local TOLERANCE = 1e-6

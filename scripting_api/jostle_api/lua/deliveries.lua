@@ -1,5 +1,6 @@
 -- Brings events, key presses, contacts and a node's end to the hooks that wait for them.
 
+local clock = require("clock")
 local collections = require("collections")
 local dispatch = require("dispatch")
 local handles = require("handles")
@@ -42,7 +43,7 @@ function deliveries.events(events)
 end
 
 local function tell_press(instance, hook, name)
-  if instance.runs then
+  if instance.runs and (instance.record.always or not clock.paused) then
     dispatch.hook(instance, hook, name)
   end
 end

@@ -10,6 +10,7 @@ local failures = require("failures")
 local handles = require("handles")
 local instances = require("instances")
 local ordered = require("ordered")
+local paused = require("paused")
 local platform = require("platform")
 local programs = require("programs")
 local reload = require("reload")
@@ -47,6 +48,10 @@ function entries.test_progress()
   return (test.progress())
 end
 
+local function runner()
+  return clock.paused and paused or schedule
+end
+
 function entries.begin_tick(events, keys, actions)
   instances.start_new()
   if events then
@@ -54,11 +59,22 @@ function entries.begin_tick(events, keys, actions)
     deliveries.presses("on_key", keys)
     deliveries.presses("on_action", actions)
   end
-  timers.fire_due()
+  if clock.paused then
+    paused.fire_timers()
+  else
+    timers.fire_due()
+  end
   if test then
     test.tick()
   end
-  schedule.run("fixed_update", clock.dt)
+  runner().run("fixed_update", clock.dt)
+  if clock.paused then
+    paused.end_tick()
+  end
+end
+
+function entries.set_paused(is_paused)
+  clock.paused = is_paused
 end
 
 entries.contacts = deliveries.contacts
@@ -66,8 +82,8 @@ entries.destruction = deliveries.destruction
 
 function entries.frame(tick, dt)
   entries.set_clock(tick)
-  schedule.run("update", dt)
-  schedule.run("late_update", dt)
+  runner().run("update", dt)
+  runner().run("late_update", dt)
 end
 
 --- Returns a failure if Lua refuses the chunk; its programs then exist without code.
@@ -85,13 +101,12 @@ function entries.load_file(file)
 end
 
 --- `data` holds two values for each node: the node and its data.
-function entries.attach(specs, data, disabled)
+function entries.attach(specs, data, disabled, always)
+  entries.mark(always, "always", true)
   for i = 1, data.n, 2 do
     handles.record(data[i]).data = collections.to_lua(data[i + 1])
   end
-  for i = 1, disabled.n do
-    handles.record(disabled[i]).active = false
-  end
+  entries.mark(disabled, "active", false)
   for i = 1, specs.n do
     specs[i] = instances.attach(specs[i], programs.by_id[specs[i][3]])
   end
@@ -104,7 +119,7 @@ function entries.detach(id)
   instances.detach(instances.by_id[id])
 end
 
---- Sets `active` or `doomed` on nodes.
+--- Sets `active`, `always` or `doomed` on nodes.
 function entries.mark(nodes, flag, value)
   for i = 1, nodes.n do
     local record = handles.record(nodes[i])

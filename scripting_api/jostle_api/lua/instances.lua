@@ -1,6 +1,7 @@
 -- The life of an instance: attached, defined, prepared, started, and at last detached.
 
 local builtins = require("builtins")
+local clock = require("clock")
 local definition = require("definition")
 local dispatch = require("dispatch")
 local handles = require("handles")
@@ -71,7 +72,8 @@ end
 --- Runs `start` if it is still due. Returns whether the instance may now get other hooks.
 function instances.start(instance)
   local record = instance.record
-  if not instance.started and not instance.suspended and record.active and not record.doomed then
+  if not instance.started and not instance.suspended and record.active and not record.doomed
+    and (record.always or not clock.paused) then
     instance.started = true
     dispatch.refresh(instance)
     dispatch.hook(instance, "start")
@@ -98,13 +100,17 @@ function instances.start_new()
   table.sort(due, running_order)
   for i = 1, #due do
     instances.start(due[i])
+    if clock.paused then
+      instances.refresh(due[i])
+    end
   end
 end
 
 --- To be called after a node's `active` or `doomed`, or an instance's `suspended`, has changed.
 function instances.refresh(instance)
   dispatch.refresh(instance)
-  if not instance.started and instance.record.active and not instance.record.doomed then
+  local record = instance.record
+  if not instance.started and not instance.detached and record.active and not record.doomed then
     unstarted[#unstarted + 1] = instance
   end
 end

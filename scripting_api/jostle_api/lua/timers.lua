@@ -37,14 +37,21 @@ local function file(timer, tick)
   slots[timer.due], slot[#slot + 1], slot.pending = slot, timer, slot.pending + 1
 end
 
-local function finish(timer)
-  local instance, slot = timer.instance, slots[timer.due]
-  if not instance then
-    return
-  elseif slot and not timer.parked then
+-- Its entry stays in the slot, and is passed over there.
+local function unfile(timer)
+  local slot = slots[timer.due]
+  if slot and not timer.parked then
     slot.pending = slot.pending - 1
     slots[timer.due] = slot.pending > 0 and slot or nil
   end
+end
+
+local function finish(timer)
+  local instance = timer.instance
+  if not instance then
+    return
+  end
+  unfile(timer)
   instance.timers[timer.key] = nil
   instance.timer_count = instance.timer_count - 1
   timer.instance, timer.fn, timer.ease = nil, nil, nil
@@ -147,11 +154,14 @@ local function fire(timer)
   elseif kind == "every" then
     -- Counted from the beginning, so that rounding to ticks never adds up.
     timer.runs = (timer.runs or 0) + 1
-    file(timer, timer.began + clock.ticks_for((timer.runs + 1) * timer.seconds))
+    unfile(timer)
+    local due = timer.began + clock.ticks_for((timer.runs + 1) * timer.seconds)
+    file(timer, math.max(due, clock.tick + 1))
     dispatch.call(instance, kind, fn)
   else
     local progress = (clock.tick - timer.began) / math.max(1, clock.ticks_for(timer.seconds))
     if progress < 1 then
+      unfile(timer)
       file(timer, clock.tick + 1)
     else
       finish(timer)
@@ -165,9 +175,10 @@ function timers.fire_due()
   slots[clock.tick], fired_through = nil, clock.tick
   for i = 1, slot and #slot or 0 do
     local timer = slot[i]
-    if timer.instance and timer.instance.suspended then
+    local is_due = timer.instance and timer.due == clock.tick
+    if is_due and timer.instance.suspended then
       timer.parked = true
-    elseif timer.instance then
+    elseif is_due then
       fire(timer)
     end
   end
@@ -183,6 +194,33 @@ function timers.of(instance)
     return a.key < b.key
   end)
   return pending
+end
+
+--- In a paused game, fires one instance's timers and leaves the rest of their slot.
+function timers.fire_due_of(instance)
+  for _, timer in ipairs(timers.of(instance)) do
+    if timer.instance and timer.due <= clock.tick then
+      fire(timer)
+    end
+  end
+end
+
+--- Makes an instance's timers one tick older.
+function timers.bring_forward(instance)
+  local wakes = {}
+  for _, timer in ipairs(timers.of(instance)) do
+    if timer.kind == "wake" and not timer.parked then
+      wakes[#wakes + 1] = timer.due - 1
+      finish(timer)
+    elseif not timer.parked then
+      unfile(timer)
+      timer.began = timer.began - 1
+      file(timer, timer.due - 1)
+    end
+  end
+  for _, tick in ipairs(wakes) do
+    timers.wake(instance, tick)
+  end
 end
 
 --- Lets the timers that came due while `instance` was suspended go on from where they stopped.

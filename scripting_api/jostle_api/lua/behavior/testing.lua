@@ -69,6 +69,9 @@ function testing.tick()
       dispatch.report(instance, "test", failure)
     end
   end
+  if frame and clock.paused then
+    frame.due = frame.due - 1 -- a test goes on in a paused game, whose clock does not
+  end
   if keys_changed then
     keys_changed = false
     local presses = collections.from_lua(bridge.ask("take_presses"))
