@@ -206,8 +206,10 @@ class Runtime:
     def commit_reload(self) -> None:
         self._enter(b"commit_reload")
 
-    def resume_reload(self) -> list[tuple[str, Handle, str]]:
-        return [(file, node, note) for file, node, note in self._enter(b"resume_reload")]
+    def resume_reload(self) -> list[tuple[str, Handle | None, str, int]]:
+        """Notes: a file, a node unless it is a module, the words, and how many instances."""
+        notes = self._enter(b"resume_reload")
+        return [(file, node or None, note, count) for file, node, note, count in notes]
 
     # Looking inside.
 

@@ -264,3 +264,41 @@ def test_a_file_of_behaviors_gains_and_loses_them(game):
     host.step()
     assert texts(host) == ["A", "B", "B", "C"]
     assert [note.split(": ")[1] for note in report.notes] == ["C is new, and starts", "A is gone"]
+
+
+def test_the_report_says_what_was_kept_and_what_was_taken(game):
+    game.write("rules.lua", "return { gain = 1 }")
+    source = """
+        defaults = { pace = 1 }
+        local rules = require("rules")
+        local SPEED, score, same = 1, 1, "x"
+        stats = { hp = 1, path = { 1, 2 }, bag = { 1 } }
+        function start() score = 42 stats.bag[2] = 7 end"""
+    host = game.run(source, scripted("b", "s.lua"))
+    game.edit("rules.lua", "1", "3")
+    game.edit("s.lua", "1", "2")
+    game.edit("s.lua", "stats = ", 'fresh = "hi" stats = ')
+    assert host.reload().notes == [
+        "rules.lua: gain is now 3 (it was 1)",
+        *(
+            f"s.lua, on 2 nodes: {note}"
+            for note in (
+                "SPEED is now 2 (it was 1)",
+                'fresh is new, and starts at "hi"',
+                "pace is now 2 (it was 1)",
+                "score keeps 42, as the game has changed it; its new initial value is 2",
+                "stats.bag keeps its items, as the game has changed them",
+                "stats.hp is now 2 (it was 1)",
+                "stats.path takes its new items",
+            )
+        ),
+    ]
+
+
+def test_the_report_names_a_behaviors_variables_as_its_source_does(game):
+    host = game.run("var stats = {hp: 1}\nvar path = [1]", file="s.behavior")
+    game.edit("s.behavior", "1", "2")
+    assert host.reload().notes == [
+        "s.behavior, on node 'a': path takes its new items",
+        "s.behavior, on node 'a': stats.hp is now 2 (it was 1)",
+    ]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import copy
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
@@ -14,6 +15,7 @@ from jostle.scripts.library import unreadable
 from jostle.scripts.script import Script
 from jostle.scripts.units import Program, Unit
 from jostle_api.runtime import InstanceSpec
+from jostle_api.values import Handle
 
 if TYPE_CHECKING:
     from jostle.game import Game
@@ -147,14 +149,20 @@ class Reload:
             game.attachments.drop(script)
         for script, _ in self._added:
             game.attachments.keep(script)
-        notes = [(file, node, note) for file, node, note in game.runtime.resume_reload()]
-        notes += [(s.file, s.node, f"{s.name} is new, and starts") for s, _ in self._added]
-        notes += [
-            (s.file, s.node, f"{s.name} is gone")
-            for s in self._dropped
-            if s._program.params is not None
-        ]
-        names = {(file, note): node._entity.name for file, node, note in reversed(notes)}
-        for (file, note), times in Counter((file, note) for file, _, note in notes).items():
-            where = f"node '{names[file, note]}'" if times == 1 else f"{times} nodes"
-            self._report.notes.append(f"{file}, on {where}: {note}")
+        notes = game.runtime.resume_reload()
+        notes += [(s.file, s.node, f"{s.name} is new, and starts", 1) for s, _ in self._added]
+        gone = [script for script in self._dropped if script._program.params is not None]
+        notes += [(s.file, s.node, f"{s.name} is gone", 1) for s in gone]
+        self._report.notes += _summarised(notes)
+
+
+def _summarised(notes: list[tuple[str, Handle | None, str, int]]) -> Iterator[str]:
+    """Each note once, however many nodes it holds for."""
+    nodes = {(file, note): node for file, node, note, _ in reversed(notes)}
+    counts = Counter[tuple[str, str]]()
+    for file, _, note, count in notes:
+        counts[file, note] += count
+    for (file, note), count in counts.items():
+        node = nodes[file, note]
+        where = f", on {count:,} nodes" if count > 1 else node and f", on {node._entity.label}"
+        yield f"{file}{where or ''}: {note}"

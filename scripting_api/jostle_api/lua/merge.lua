@@ -2,6 +2,7 @@
 -- initial value. Live tables keep their identity.
 
 local collections = require("collections")
+local notes = require("merge_notes")
 local pairing = require("pairing")
 local snapshot = require("snapshot")
 
@@ -16,6 +17,7 @@ function merge.begin()
     newer = {}, -- an old function → its new version
     -- A fresh table that another file's top level put into a module → true.
     registered = {},
+    notes = {},
   }
 end
 
@@ -49,15 +51,37 @@ local function translate_table(job, fresh)
   debug.setmetatable(fresh, translate(job, debug.getmetatable(fresh)))
 end
 
-local function merge_fields(live, was, now)
+local function is_edited(was, now)
+  return type(now) ~= "function" and not is_unchanged(now, was) and type(now) ~= "thread"
+end
+
+local function note_list(job, live, was, now)
+  for _, fields in ipairs({ was, now }) do
+    for key in next, fields do
+      if is_edited(was[key], now[key]) then
+        notes.list(job, live, not job.kept[live])
+        return
+      end
+    end
+  end
+end
+
+local function merge_fields(job, live, was, now)
   for key, old_initial in next, was do
     if now[key] == nil and key ~= METATABLE and is_unchanged(rawget(live, key), old_initial) then
       rawset(live, key, nil)
     end
   end
   for key, initial in next, now do
-    if key ~= METATABLE and is_unchanged(rawget(live, key), was[key]) then
-      rawset(live, key, initial)
+    if key ~= METATABLE then
+      local value, old_initial = rawget(live, key), was[key]
+      local is_taken = is_unchanged(value, old_initial)
+      if is_taken then
+        rawset(live, key, initial)
+      end
+      if is_edited(old_initial, initial) and not job.is_list[live] then
+        notes.field(job, live, key, old_initial, initial, value, is_taken)
+      end
     end
   end
   if rawequal(debug.getmetatable(live), was[METATABLE]) then
@@ -156,7 +180,7 @@ function merge.run(plan, owner, scope)
     follow_moved_variables(owner, owner.program, scope.code)
   end
   local job, origin, closures, maps = pairing.run(owner, scope), {}, nil, nil
-  job.live_of = plan.live_of
+  job.live_of, job.plan, job.scope = plan.live_of, plan, scope
   if is_lua then
     keep_retired_locals(owner, scope)
   end
@@ -170,8 +194,11 @@ function merge.run(plan, owner, scope)
       translate_table(job, new)
       origin[new] = initial
     else
+      if job.is_list[old] then
+        note_list(job, old, owner.origin[old], initial)
+      end
       if not job.kept[old] then
-        merge_fields(old, owner.origin[old], initial)
+        merge_fields(job, old, owner.origin[old], initial)
       end
       if collections.is_map(old) then
         maps = maps or {}

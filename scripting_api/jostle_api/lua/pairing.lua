@@ -93,10 +93,12 @@ local function can_pair(job, old, new)
     and collections.is_map(old) == collections.is_map(new)
 end
 
-local function link(job, old, new, kept)
-  job.new_of[old], job.old_of[new], job.kept[old] = new, old, kept
+local function link(job, old, new, parent, key)
+  job.new_of[old], job.old_of[new] = new, old
   if job.old[old] and job.new[new] then
-    local queue = is_list(job, old, new) and job.lists or job.named
+    job.parent_of[old], job.key_of[old], job.kept[old] = parent, key, job.kept[parent]
+    job.is_list[old] = is_list(job, old, new) or nil
+    local queue = job.is_list[old] and job.lists or job.named
     queue[#queue + 1] = old
   end
 end
@@ -118,10 +120,10 @@ local function link_fields(job, old)
     local old_value, new_value = was[key], now[key]
     if can_pair(job, old_value, new_value) then
       if job.old_counts[old_value] == 1 or job.new_counts[new_value] == 1 then
-        link(job, old_value, new_value, job.kept[old])
+        link(job, old_value, new_value, old, key)
       else
         -- Both have other names. In `mode = idle`, edited to `mode = chase`, those decide.
-        job.doubtful[#job.doubtful + 1] = { old_value, new_value, job.kept[old] }
+        job.doubtful[#job.doubtful + 1] = { old_value, new_value, old, key }
       end
     end
   end
@@ -141,7 +143,7 @@ local function advance(job)
   local doubt = not old and pop(job.doubtful)
   if doubt then
     if can_pair(job, doubt[1], doubt[2]) then
-      link(job, doubt[1], doubt[2], doubt[3])
+      link(job, doubt[1], doubt[2], doubt[3], doubt[4])
     end
     return true
   elseif not old then
@@ -161,6 +163,7 @@ end
 function pairing.run(owner, scope)
   local job = {
     old = owner.origin, new = scope.origin, new_of = {}, old_of = {}, kept = {},
+    is_list = {}, parent_of = {}, key_of = {},
     named = { done = 0 }, doubtful = { done = 0 }, lists = { done = 0 }, is_module = not owner.node,
   }
   local old_shares, new_shares

@@ -5,6 +5,7 @@ local definition = require("definition")
 local dispatch = require("dispatch")
 local instances = require("instances")
 local merge = require("merge")
+local merge_notes = require("merge_notes")
 local modules = require("modules")
 local ordered = require("ordered")
 local platform = require("platform")
@@ -133,7 +134,7 @@ end
 
 local function commit_instance(plan, scope)
   local instance = scope.instance
-  scope.is_first = not instance.loaded
+  scope.is_first, scope.was_suspended = not instance.loaded, instance.suspended
   if scope.is_first then
     merge.adopt(plan, scope)
     instances.bring_to_life(instance, scope)
@@ -151,13 +152,16 @@ local function resume(scope, notes)
   if instance.timers then
     timers.resume(instance)
   end
+  if scope.was_suspended then
+    notes[#notes + 1] = { instance.program.file, instance.node, "it is suspended no longer", 1 }
+  end
   local adopt = dispatch.find(instance, "adopt")
   if scope.is_first then
     instances.prepare(instance)
   elseif adopt then
     dispatch.call(instance, "reload", function()
       for _, note in ipairs(adopt(instance.node) or {}) do
-        notes[#notes + 1] = { instance.program.file, instance.node, note }
+        notes[#notes + 1] = { instance.program.file, instance.node, note, 1 }
       end
     end)
   end
@@ -184,14 +188,18 @@ function reload.commit()
     end
   end
   sweep(plan.newer)
+  trial.notes = merge_notes.sorted(plan)
   -- Traces hold on to old code, and take captured variables for constants.
   platform.forget_compiled_code()
 end
 
---- Lets the new code take over. Returns notes, each as { file, node, text }.
+--- Lets the new code take over. Returns notes, each as { file, node, text, instances }.
 function reload.resume()
   local trial, notes = pending, {}
   pending = nil
+  for i, note in ipairs(trial.notes) do
+    notes[i] = { note.file, note.node or false, note.text, note.count }
+  end
   for _, scope in ipairs(trial.instances) do
     resume(scope, notes)
   end
