@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from jostle.node import Node
 from jostle.scene import NodeSpec, SceneError
+from jostle.scene_reload.placed import Placed, place
 from jostle.scripts.attachments import Attachment
+from jostle_api.runtime import InstanceSpec
 from jostle_api.values import copy_data
 from jostle_physics.entity import Entity
 from jostle_physics.errors import BadValueError, FieldError
+from jostle_physics.simulation import Simulation
 from jostle_physics.vectors import ZERO, Vec3, radians
 
 if TYPE_CHECKING:
@@ -20,10 +23,29 @@ if TYPE_CHECKING:
 _MAX_NESTED_SPAWNS = 20
 
 
+def create_entity(
+    physics: Simulation, spec: NodeSpec, parent: Entity | None, at: Vec3 | None = None
+) -> Entity:
+    entity = physics.create(
+        spec.name,
+        parent=parent,
+        position=spec.position if at is None else at,
+        rotation=ZERO if spec.rotation is ZERO else radians(spec.rotation),
+        scale=spec.scale,
+        tags=spec.tags,
+        enabled=spec.enabled,
+        components=spec.components,
+    )
+    # The scene has checked it, and a reload may be about to add it to the world's.
+    entity.chosen_layer = spec.layer
+    return entity
+
+
 class Population:
     def __init__(self, game: Game) -> None:
         self._game = game
         self._nested = 0
+        self.placed: list[Placed] = []  # the nodes that the scene describes
 
     def spawn(
         self,
@@ -64,46 +86,49 @@ class Population:
             pending = [(spec, parent, at) for spec in reversed(roots)]
             while pending:
                 spec, above, position = pending.pop()
-                node = self._create_one(spec, above, position)
+                node = self.create_one(spec, above, position)
                 made[node] = spec
                 pending += [(child, node._entity, None) for child in reversed(spec.children)]
             game.physics.activate()
         except BaseException as error:
-            game.physics.abandon()
-            for node in made:
-                game.nodes.unlist(node._entity)
-                del game.nodes.present[node.id]
+            self.abandon(made)
             if isinstance(error, FieldError):
                 at_fault = made[error.entity.handle] if isinstance(error.entity, Entity) else spec
                 raise at_fault.origin.field_error(error) from None
             raise
         game.runtime.answers_changed()
-        self._introduce_to_scripts(made)
+        attachments = [
+            [Attachment(node, each.file, each.behavior, each.params) for each in spec.scripts]
+            for node, spec in made.items()
+        ]
+        if roots is game.scene.nodes:
+            self.placed = place(roots, (node._entity for node in made))
+            for placed, attached in zip(self.placed, attachments, strict=True):
+                placed.attachments = attached
+        add = game.attachments.add
+        self.introduce(made, [spec for each in attachments for one in each for spec in add(one)])
         return list(made)
 
-    def _create_one(self, spec: NodeSpec, parent: Entity | None, position: Vec3 | None) -> Node:
-        entity = self._game.physics.create(
-            spec.name,
-            parent=parent,
-            position=spec.position if position is None else position,
-            rotation=ZERO if spec.rotation is ZERO else radians(spec.rotation),
-            scale=spec.scale,
-            tags=spec.tags,
-            layer=spec.layer,
-            enabled=spec.enabled,
-            components=spec.components,
-        )
+    def abandon(self, made: Iterable[Node]) -> None:
+        """Drop the nodes that the physics has yet to activate."""
+        game = self._game
+        game.physics.abandon()
+        for node in made:
+            game.nodes.unlist(node._entity)
+            del game.nodes.present[node.id]
+
+    def create_one(self, spec: NodeSpec, parent: Entity | None, at: Vec3 | None = None) -> Node:
+        """A node without its children and scripts, for the physics to activate."""
+        entity = create_entity(self._game.physics, spec, parent, at)
         node = entity.handle = Node(self._game, entity, spec.color)
         node._always = spec.process == "always" or (parent is not None and parent.handle._always)
         self._game.nodes.add(node)
         return node
 
-    def _introduce_to_scripts(self, made: Mapping[Node, NodeSpec]) -> None:
-        instances, data, disabled = [], list[object](), []
+    def introduce(self, made: Mapping[Node, NodeSpec], instances: Sequence[InstanceSpec]) -> None:
+        """Tell the runtime of new nodes, and have it make their scripts."""
+        data, disabled = list[object](), []
         for node, spec in made.items():
-            for script in spec.scripts:
-                attachment = Attachment(node, script.file, script.behavior, script.params)
-                instances += self._game.attachments.add(attachment)
             if initial := spec.data:
                 data += (node, initial)
             if not node._entity.active:

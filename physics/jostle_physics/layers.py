@@ -14,6 +14,9 @@ class Layers:
         for first, second in settings.ignore_pairs:
             self.ignore(first, second, True)
 
+    def add(self, name: str) -> None:
+        self.bits[name], self.meets[name] = 1 << len(self.bits), ALL_LAYERS
+
     def ignore(self, first: str, second: str, ignored: bool) -> None:
         first, second = self._parse(first), self._parse(second)
         for layer, other in ((first, second), (second, first)):

@@ -82,6 +82,10 @@ class StateTable:
         self.rows[row] = 0.0
         self._free.append(row)
 
+    def forget_rows_from(self, top: int) -> None:
+        """Count these rows, all of which have been released, as never used."""
+        self.top, self._free = top, [row for row in self._free if row < top]
+
     def vector(self, row: int, column: int) -> Vec3:
         """The three cells from `column` on."""
         at = row * STRIDE + column

@@ -70,7 +70,6 @@ class Runtime:
             [(each.name, self._for_lua(each)) for each in self._builtins],
             {
                 "settings": self._settings,
-                "poll": lambda: None,  # Python handles Ctrl-C whenever it runs
                 "did_you_mean": lambda name, choices: did_you_mean(str(name), sorted(choices)),
                 "identity": lambda node: [node.name, list(node.tags)],
                 "get_field": getattr,
@@ -199,8 +198,9 @@ class Runtime:
         stale: Sequence[str],
         added: Sequence[InstanceSpec],
         dropped: Sequence[int],
+        regiven: Sequence[tuple[int, Mapping[str, Any], Sequence[str]]] = (),
     ) -> list[tuple[Failure, str, Handle | None]]:
-        failures = self._enter(b"try_reload", files, stale, added, dropped)
+        failures = self._enter(b"try_reload", files, stale, added, dropped, regiven)
         return [(failure, file, node or None) for failure, file, node in failures]
 
     def commit_reload(self) -> None:

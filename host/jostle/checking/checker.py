@@ -8,11 +8,11 @@ from contextlib import contextmanager, suppress
 from functools import cache
 from typing import Any
 
-from jostle.checking.json_places import JsonPlaces
 from jostle.checking.lua_names import LuaNames
 from jostle.checking.rehearsal import param_of, rehearse, stage
 from jostle.checking.scene_scripts import scene_findings
 from jostle.files import FileError, Folder
+from jostle.files.json_places import JsonPlaces
 from jostle.game import Game
 from jostle.scene import NodeSpec, SceneError, read_scene
 from jostle.scripts.attachments import Attachment

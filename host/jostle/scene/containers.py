@@ -141,3 +141,20 @@ def copy_plain(value: Any) -> Any:
     if type(value) is list:
         return [copy_plain(item) for item in value]
     return value
+
+
+def copy_written(value: Any, copies: dict[int, tuple[object, Any]]) -> Any:
+    """A copy of a scene as a caller wrote it. What is shared within it stays shared."""
+    if id(value) in copies:
+        return copies[id(value)][1]
+    if type(value) in (list, tuple):
+        items: list[Any] = []
+        copies[id(value)] = value, items
+        items += [copy_written(item, copies) for item in value]
+        return items
+    if isinstance(value, str | int | float) or not isinstance(value, Mapping):
+        return value.copy() if isinstance(value, np.ndarray) else value
+    entries: dict[Any, Any] = {}
+    copies[id(value)] = value, entries
+    entries |= {key: copy_written(item, copies) for key, item in value.items()}
+    return entries

@@ -27,14 +27,15 @@ class Documents:
 
     def __init__(self, folder: Folder, max_nesting: int) -> None:
         self.folder = folder
-        self.files: dict[str, None] = {}  # in the order of reading
+        self.files: dict[str, str] = {}  # their texts, in the order of reading
         self._max_nesting = max_nesting
         self._merged: dict[str, dict[str, Any]] = {}
 
     def load(self, file: str) -> Any:
-        self.files[file] = None
+        self.files[file] = ""
         try:
-            return parse_json(self.folder.read(file, MAX_FILE_BYTES), file)
+            self.files[file] = self.folder.read(file, MAX_FILE_BYTES)
+            return parse_json(self.files[file], file)
         except FileError as error:
             raise SceneError.of_file(error) from None
 

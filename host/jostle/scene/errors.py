@@ -28,6 +28,8 @@ class SceneError(JostleError, ValueError):
         super().__init__(message, file, node, field, line, column)
         self.message, self.file, self.node, self.field = message, file, node, field
         self.line, self.column = line, column
+        self.path = ""  # to the fault within the file, such as nodes[2].body.mass
+        self.wanted: str | None = None  # a file that it names, and that cannot be found
 
     def __str__(self) -> str:
         return str(FileError(self.file, self.message, self.line, self.column))
@@ -57,7 +59,9 @@ class Place(NamedTuple):
         """`problem` reads on from the field's name: "must be a number"."""
         sentence = f"{field} {problem}" if field else problem
         message = ": ".join(filter(None, (self._node_words(), sentence)))
-        return SceneError(message, self.file, self.name or self.path or None, field)
+        error = SceneError(message, self.file, self.name or self.path or None, field)
+        error.path = ".".join(filter(None, (self.path, field)))
+        return error
 
     def parse(self, field: str, parser: Callable[..., T], *args: object) -> T:
         """Call a parser, and give any complaint of its own this place."""
@@ -68,7 +72,9 @@ class Place(NamedTuple):
         except (BadValueError, BadTypeError) as error:
             raise self.error(field, str(error)) from None
         except FileError as error:
-            raise self.error(field, f"names '{error.file}', but {error.message}") from None
+            fault = self.error(field, f"names '{error.file}', but {error.message}")
+            fault.wanted = error.file
+            raise fault from None
 
     def field_error(self, error: FieldError) -> SceneError:
         return self.error(f"{error.section}.{error.field}", error.problem)

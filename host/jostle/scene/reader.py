@@ -1,14 +1,14 @@
 """Reads a whole scene."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 from jostle.files import FileError, Folder
-from jostle.scene.containers import as_map
-from jostle.scene.documents import Documents
+from jostle.scene.containers import as_map, copy_written
+from jostle.scene.documents import MAX_FILE_BYTES, Documents
 from jostle.scene.drafts import DraftReader
 from jostle.scene.errors import Place, SceneError
 from jostle.scene.input_map import read_input
@@ -24,7 +24,14 @@ from jostle_physics.spelling import did_you_mean
 class Scene:
     """A checked scene: its `world`, `input` and `nodes`, and the prefabs that it can spawn."""
 
-    def __init__(self, documents: Documents, max_nodes: int, max_nesting: int) -> None:
+    def __init__(
+        self,
+        source: str | Mapping[str, Any],
+        documents: Documents,
+        max_nodes: int,
+        max_nesting: int,
+    ) -> None:
+        self.file = source if isinstance(source, str) else ""
         self.world = _read_world(documents.section("world"))
         self.input = read_input(documents.section("input"))
         reader = DraftReader(self.world, self.input, documents.folder, max_nesting)
@@ -34,11 +41,43 @@ class Scene:
         documents.forget_sections()
         self._documents = documents
         self._described: dict[str, NodeSpec] = {}
+        self._source = self.file or copy_written(source, {})
+        self._limits = max_nodes, max_nesting
+        self._own_files = self.files  # without those that only spawns have read
 
     @property
     def files(self) -> tuple[str, ...]:
         """The canonical names of the JSON files read so far; `describe` may read more."""
         return tuple(self._documents.files)
+
+    def look_for_edits(self) -> tuple[list[str], list[str]]:
+        """The files that are no longer as they were read, and those that are missing."""
+        folder, edited, missing = self._documents.folder, [], []
+        for file, known in self._documents.files.items():
+            try:
+                folder.locate(file)
+            except FileError:
+                missing.append(file)
+                continue
+            with suppress(FileError):
+                if folder.read(file, MAX_FILE_BYTES) == known:
+                    continue
+            edited.append(file)
+        return edited, missing
+
+    def read_again(self, missing: Collection[str]) -> "Scene":
+        """The scene as its files are now, with the prefab files that spawns have used."""
+        scene = read_scene(self._source, self._documents.folder, *self._limits)
+        scene_files, prefabs = {*self._own_files, *missing}, self._resolver.prefabs
+        for file in self.files:
+            if file in prefabs and file not in scene_files:
+                with _within_the_stack(file):
+                    scene._resolver.preload(file)
+        return scene
+
+    def prefabs_edited_since(self, older: "Scene") -> list[str]:
+        before, after = older._resolver.prefabs, self._resolver.prefabs
+        return [name for name, draft in after.items() if before.get(name, draft) != draft]
 
     def describe(
         self, prefab: str | Mapping[str, Any], overrides: Mapping[str, Any] | None = None
@@ -67,7 +106,9 @@ def read_scene(
     file = _locate(source, folder) if isinstance(source, Path | str) else ""
     with _within_the_stack(file):
         documents.add_scene(documents.load(file) if file else source, file)
-        return Scene(documents, max_nodes, max_nesting)
+        return Scene(
+            source if isinstance(source, Mapping) else file, documents, max_nodes, max_nesting
+        )
 
 
 def _locate(source: Path | str, folder: Folder) -> str:

@@ -69,6 +69,15 @@ class Resolver:
             template = self._template(overrides, place, 1, live=True, base=template)
         return self._finish(template._replace(prefab=template.prefab or "node"), place)
 
+    @property
+    def prefabs(self) -> dict[str, Draft]:
+        """Those resolved so far, by name or canonical file."""
+        return {key: template.draft for key, template in self._templates.items()}
+
+    def preload(self, file: str) -> None:
+        """Resolve a prefab file now, as its first spawn would."""
+        self._resolve(file, Place(file), 1)
+
     def _nodes(
         self, written: Iterable[tuple[Place, object]], depth: int, live: bool
     ) -> list[NodeSpec]:

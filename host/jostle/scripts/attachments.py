@@ -141,6 +141,10 @@ class Attachments:
             node._scripts, node._hooks = (), ()
             self.hearing_stays.pop(node, None)
 
+    def is_loaded(self, file: str) -> bool:
+        """Whether the runtime has this file's programs."""
+        return file in self._in_runtime
+
     def reloaded(self, unit: Unit) -> None:
         self._in_runtime[unit.file] = {each.name for each in unit.programs}
 

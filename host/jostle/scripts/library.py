@@ -1,7 +1,7 @@
 """The script files that a host has read, each in the version that is running."""
 
 import posixpath
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import asdict
 from functools import cached_property
 from hashlib import blake2b
@@ -24,6 +24,8 @@ class Library:
         self.units: dict[str, Unit] = {}
         self.texts: dict[str, str] = {}  # also of modules that are compiled only into others
         self.missing: dict[tuple[str, str], None] = {}  # a module, and the file that wants it
+        self.scene_files: Callable[[], Iterable[str]] = tuple
+        self.awaited: list[str] = []  # other files whose saving may mend a reload that failed
         self._catalogue, self._limits, self._seed = catalogue, limits, seed
         self._versions = count(1)
         self._program_ids: dict[tuple[str, str], int] = {}
@@ -58,15 +60,7 @@ class Library:
     def watched(self) -> list[str]:
         """The files that were read, and those whose coming would mend a script."""
         wishes = [*self.missing, *(w for unit in self.units.values() for w in unit.missing_modules)]
-        return [
-            *self.texts,
-            *(
-                posixpath.join(folder, path)
-                for name, user in wishes
-                for path in _module_paths(name, user)
-                for folder in ("", posixpath.dirname(user))
-            ),
-        ]
+        return [*self.texts, *self.scene_files(), *self.awaited, *wished_paths(wishes)]
 
     def unit(self, file: str) -> Unit:
         """The running version of a file, which is read on first use."""
@@ -107,6 +101,11 @@ class Library:
         """Ids rise in order of first use, which is the order in which programs run."""
         return self._program_ids.setdefault((file, name), len(self._program_ids) + 1)
 
+    def program_checkpoint(self) -> Callable[[], None]:
+        """Returns what forgets the ids given from now on, so that they do not set the order."""
+        known = dict(self._program_ids)
+        return lambda: setattr(self, "_program_ids", known)
+
     def seeds(self, *owner: object) -> tuple[int, int]:
         """The start of a random stream of its own, for an instance or a module."""
         digest = blake2b(ascii((self._seed, *owner)).encode(), digest_size=8).digest()
@@ -133,6 +132,16 @@ class Library:
 
 
 _FAULT_FIELDS = ("code", "message", "file", "line", "column")
+
+
+def wished_paths(wishes: Iterable[tuple[str, str]]) -> list[str]:
+    """Where each module may turn up, for the file that wants it."""
+    return [
+        posixpath.join(folder, path)
+        for name, user in wishes
+        for path in _module_paths(name, user)
+        for folder in ("", posixpath.dirname(user))
+    ]
 
 
 def _module_paths(name: str, user: str | None) -> list[str]:

@@ -1,0 +1,1 @@
+"""Applies the edits in a scene's files to the running world."""
