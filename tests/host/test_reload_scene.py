@@ -326,3 +326,9 @@ def test_a_recording_replays_scene_edits(game):
     game.save()
     again = jostle.replay(game.root / "run.jsonl")
     assert (again.diverged_at, again.host.state_hash()) == (None, final)
+
+
+def test_namesakes_with_the_same_edit_share_a_note(game):
+    host = begin(game, rock(1), rock(3))
+    notes = edit(game, host, rock(1, color="red"), rock(3, color="red"))
+    assert notes == ["scene.json: node 'node': color changed (2 nodes)"]

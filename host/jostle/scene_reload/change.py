@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from contextlib import ExitStack
 from functools import partial
 from typing import TYPE_CHECKING
@@ -133,7 +134,11 @@ class SceneChange:
             notes += [f"node '{new.spec.name}': {'; '.join(words)}"] if words else []
         notes += self._remove_gone()
         game.runtime.answers_changed()
-        return [f"{self.scene.file or 'the scene'}: {note}" for note in notes]
+        file = self.scene.file or "the scene"
+        return [
+            f"{file}: {note}" + (f" ({count:,} nodes)" if count > 1 else "")
+            for note, count in Counter(notes).items()
+        ]
 
     def _edit_nodes(self) -> None:
         edits: list[tuple[Placed, Edit]] = []
