@@ -23,6 +23,7 @@ lint: $(TOOLS)
 bench: $(RUNTIME)
 	$(BIN)/python -m benchmarks $(ARGS)
 	$(if $(ARGS),,$(BIN)/python -m benchmarks.compiling)
+	$(if $(ARGS),,$(BIN)/python -m benchmarks.live)
 
 $(BIN)/pip:
 	$(PYTHON) -m venv .venv

@@ -1,7 +1,7 @@
 -- Runs a file's top level on fresh tables, for a new instance or module or to try out a reload.
 
-local budget = require("budget")
 local dispatch = require("dispatch")
+local new_table = require("platform").new_table
 local params = require("params")
 local random = require("random")
 local shared = require("sandbox").shared
@@ -18,9 +18,8 @@ local function define_lua(owner, code, scope)
   globals._G, globals.node, globals.params = globals, owner.node, scope.params
   debug.setmetatable(globals, code.defining)
   local run, rebind = code.factory(globals, scope.locals, owner.bound)
-  local before = budget.used()
   local result = run()
-  scope.ran_code, scope.hooks, scope.rebind = budget.used() > before, globals, rebind
+  scope.hooks, scope.rebind = globals, rebind
   debug.setmetatable(globals, code.environment)
   if not scope.params then
     scope.locals[definition.RESULT] = result
@@ -28,7 +27,7 @@ local function define_lua(owner, code, scope)
   end
   -- Fields may have been added to `defaults` since it was assigned.
   if rawget(globals, "defaults") ~= nil then
-    params.fill(owner, code, scope, params.from_defaults(code, globals.defaults))
+    params.fill_from_defaults(owner, code, scope, globals.defaults)
   end
   params.refuse_undeclared(owner, code, scope)
 end
@@ -45,14 +44,17 @@ end
 
 local function define(owner, code, scope)
   (code.language == "lua" and define_lua or define_behavior)(owner, code, scope)
-  scope.origin = snapshot.take(scope, scope.ran_code)
+  scope.origin = snapshot.take(scope)
 end
 
 --- The new scope, or nil and a failure. `owner`, an instance or a module, is left as it was.
 function definition.run(owner, code)
   local scope = {
-    instance = owner, code = code, globals = {}, locals = {}, thread = coroutine.running(),
+    instance = owner, code = code, thread = coroutine.running() or false,
+    globals = new_table(0, code.global_count), locals = new_table(0, code.local_count),
     params = owner.node and {}, declared = owner.node and {},
+    -- Named now, so that the table need not grow later.
+    hooks = false, rebind = false, origin = false, random_a = 0, random_b = 0,
   }
   -- The top level sees the same random numbers and the same clock each time that it runs.
   local a, b, time, tick = owner.random_a, owner.random_b, shared.time, shared.tick

@@ -30,6 +30,25 @@ function kinds.is_container(value)
   return name == nil or name == "list" or name == "map"
 end
 
+--- Whether a metatable is the runtime's doing, and so none of a script's state.
+function kinds.is_locked_by_runtime(metatable)
+  return rawget(metatable, "__metatable") ~= nil
+end
+
+--- `value`, or a copy if it is a vector, a colour or a hit. Lua cannot stop a write to a field that
+--- exists, so one that goes to several scripts is copied for each.
+function kinds.unshared(value)
+  local name = kinds.of(value)
+  if name ~= "vec" and name ~= "color" and name ~= "hit" then
+    return value
+  end
+  local copy = {}
+  for key, field in next, value do
+    copy[key] = name == "hit" and kinds.of(field) == "vec" and kinds.unshared(field) or field
+  end
+  return (setmetatable(copy, metatable_of(value)))
+end
+
 function kinds.describe(value)
   local name = kinds.of(value)
   if name == "number" and value - value ~= 0 then

@@ -1,91 +1,110 @@
 -- The three-way merge of a reload: what the game changed stays, and the rest takes the new code's
 -- initial value. Live tables keep their identity.
+--
+-- `was` and `now` are the snapshots of the old top level and of the new.
 
-local collections = require("collections")
+local begun = require("safe_base").begun
+local make_recipe = require("merge_recipe")
 local notes = require("merge_notes")
-local pairing = require("pairing")
 local snapshot = require("snapshot")
 
-local METATABLE, is_unchanged = snapshot.METATABLE, pairing.is_unchanged
+local METATABLE, metatable_of = snapshot.METATABLE, debug.getmetatable
 
 local merge = {}
 
 --- What the merges of one reload share.
 function merge.begin()
   return {
+    recipes = {}, -- by the new shape, then the old
     live_of = {}, -- a fresh table of a module → the live one that it stands for
-    newer = {}, -- an old function → its new version
-    -- A fresh table that another file's top level put into a module → true.
-    registered = {},
+    merged = {}, -- three values for each merge: its pairs of functions, and the two snapshots
+    registered = {}, -- the fresh tables that other files' top levels put into a module
     notes = {},
+    changed_captures = false,
   }
 end
 
-local function translate(job, value)
-  if type(value) == "table" then
-    return job.old_of[value] or job.live_of[value] or value
+--- Whether a value is still what it was. Vectors and colours count by their contents.
+local function is_unchanged(value, initial)
+  if rawequal(value, initial) then
+    local kind = type(value)
+    return kind ~= "function" and kind ~= "thread" or not begun[value]
+  elseif type(value) == "number" then
+    return value ~= value and type(initial) == "number" and initial ~= initial
   end
-  return value
+  local metatable = type(value) == "table" and metatable_of(value)
+  local kind = metatable and rawget(metatable, "__metatable")
+  return (kind == "vec" or kind == "color") and metatable == metatable_of(initial)
+    and value == initial
 end
 
---- Points the fields and keys of `fields` at live tables where they held fresh ones.
-local function translate_fields(job, fields)
-  local moved
-  for key, value in next, fields do
-    if type(value) == "table" then
-      rawset(fields, key, translate(job, value))
+local function was_changed(was, objects)
+  local shape = was.shape
+  for _, object in ipairs(objects) do
+    local live, slot_of = was[shape.home[object]], shape.slot_of[object]
+    for key in next, live do
+      if not slot_of[key] then
+        return true
+      end
     end
-    if type(key) == "table" and not rawequal(translate(job, key), key) then
-      moved = moved or {}
-      moved[#moved + 1] = key
-    end
-  end
-  for _, key in ipairs(moved or {}) do
-    rawset(fields, translate(job, key), rawget(fields, key))
-    rawset(fields, key, nil)
-  end
-end
-
-local function translate_table(job, fresh)
-  translate_fields(job, fresh)
-  debug.setmetatable(fresh, translate(job, debug.getmetatable(fresh)))
-end
-
-local function is_edited(was, now)
-  return type(now) ~= "function" and not is_unchanged(now, was) and type(now) ~= "thread"
-end
-
-local function note_list(job, live, was, now)
-  for _, fields in ipairs({ was, now }) do
-    for key in next, fields do
-      if is_edited(was[key], now[key]) then
-        notes.list(job, live, not job.kept[live])
-        return
+    for slot = shape.first[object], shape.last[object] do
+      local key = shape.key[slot]
+      if key ~= METATABLE and not is_unchanged(rawget(live, key), was[slot]) then
+        return true
       end
     end
   end
+  return false
 end
 
-local function merge_fields(job, live, was, now)
-  for key, old_initial in next, was do
-    if now[key] == nil and key ~= METATABLE and is_unchanged(rawget(live, key), old_initial) then
-      rawset(live, key, nil)
+--- Whether a table stays as it is: a list is one value, with all that has no other place than in
+--- it. The answer is worked out before the first write to any of that.
+local function is_kept(pair, was)
+  if pair.judged ~= was then
+    pair.is_kept = pair.parent and is_kept(pair.parent, was)
+      or pair.is_list and was_changed(was, pair.contents)
+    pair.judged = was
+  end
+  return pair.is_kept
+end
+
+local function merge_field(plan, scope, pair, field, was, initial)
+  local live, old_initial = was[pair.was], was[field.was]
+  local value = rawget(live, field.key)
+  local is_taken = not is_kept(pair, was) and is_unchanged(value, old_initial)
+  if is_taken then
+    rawset(live, field.key, initial)
+  end
+  local kind = type(initial)
+  if pair.is_list and pair.noted ~= was and kind ~= "function" then
+    pair.noted = was
+    notes.list(plan, scope, pair)
+  elseif not (pair.is_list or pair.is_kept or kind == "nil" or kind == "function")
+    and kind ~= "thread" then
+    notes.field(plan, scope, pair, field, is_taken, value, old_initial, initial)
+  end
+end
+
+local function merge_table(plan, scope, pair, was, now)
+  local live, fields, functions = was[pair.was], pair.fields, pair.function_fields
+  if functions[1] and not is_kept(pair, was) then
+    for i = 1, #functions do
+      local field = functions[i]
+      if rawequal(rawget(live, field.key), was[field.was]) then
+        rawset(live, field.key, now[field.now])
+      end
     end
   end
-  for key, initial in next, now do
-    if key ~= METATABLE then
-      local value, old_initial = rawget(live, key), was[key]
-      local is_taken = is_unchanged(value, old_initial)
-      if is_taken then
-        rawset(live, key, initial)
-      end
-      if is_edited(old_initial, initial) and not job.is_list[live] then
-        notes.field(job, live, key, old_initial, initial, value, is_taken)
-      end
+  for i = 1, #fields do
+    local field = fields[i]
+    -- Where the initial value was not edited, there is nothing to take.
+    if not is_unchanged(now[field.now], was[field.was]) then
+      merge_field(plan, scope, pair, field, was, now[field.now])
     end
   end
-  if rawequal(debug.getmetatable(live), was[METATABLE]) then
-    debug.setmetatable(live, now[METATABLE])
+  local field = pair.metatable
+  if field and not is_kept(pair, was) and rawequal(metatable_of(live), was[field.was]) then
+    debug.setmetatable(live, now[field.now])
   end
 end
 
@@ -108,148 +127,139 @@ local function mend_key_order(map, fresh_keys)
 end
 
 -- A closure that the top level made keeps its captured variables as a table keeps its fields.
-local function merge_closures(job, closures)
-  local joined = {}
-  for _, new in ipairs(closures) do
-    local old, initial = job.old_of[new], job.new[new]
-    local old_captures = old and job.old[old] and snapshot.captures(old) or {}
-    for name, index in pairs(snapshot.captures(new)) do
-      local old_index, cell = old_captures[name], debug.upvalueid(new, index)
-      debug.setupvalue(new, index, initial[name])
-      if old_index and not joined[cell] then
-        joined[cell] = { old, old_index }
-        if is_unchanged(select(2, debug.getupvalue(old, old_index)), job.old[old][name]) then
-          debug.setupvalue(old, old_index, initial[name])
+local function merge_closures(closures, was, now)
+  local shape, joined = now.shape, {}
+  for _, closure in ipairs(closures) do
+    local new = now[shape.home[closure.new]]
+    for slot = shape.first[closure.new], shape.last[closure.new] do
+      local old_slot = closure.old and was.shape.slot_of[closure.old][shape.key[slot]]
+      local cell = debug.upvalueid(new, shape.upvalue[slot])
+      debug.setupvalue(new, shape.upvalue[slot], now[slot])
+      if old_slot and not joined[cell] then
+        local old, index = was[was.shape.home[closure.old]], was.shape.upvalue[old_slot]
+        joined[cell] = { old, index }
+        if is_unchanged(select(2, debug.getupvalue(old, index)), was[old_slot]) then
+          debug.setupvalue(old, index, now[slot])
         end
       end
     end
   end
-  for _, new in ipairs(closures) do
-    for _, index in pairs(snapshot.captures(new)) do
-      local live = joined[debug.upvalueid(new, index)]
+  for _, closure in ipairs(closures) do
+    local new = now[shape.home[closure.new]]
+    for slot = shape.first[closure.new], shape.last[closure.new] do
+      local live = joined[debug.upvalueid(new, shape.upvalue[slot])]
       if live then
-        debug.upvaluejoin(new, index, live[1], live[2])
+        debug.upvaluejoin(new, shape.upvalue[slot], live[1], live[2])
       end
     end
   end
 end
 
-local function move_variable(owner, name, from, to)
-  rawset(to, name, rawget(from, name))
-  owner.origin[to][name] = owner.origin[from][name]
-  rawset(from, name, nil)
-  owner.origin[from][name] = nil
-end
-
--- Putting `local` before a variable, or taking it away, does not make it another variable.
-local function follow_moved_variables(owner, old_code, code)
-  for name in pairs(code.local_slots) do
-    if not old_code.local_slots[name] and old_code.variables[name] and not code.variables[name] then
-      move_variable(owner, name, owner.globals, owner.locals)
+--- Points the snapshot, and the fresh tables that come into use, at live tables.
+local function translate(plan, recipe, was, now)
+  local shape, live_of = now.shape, plan.live_of
+  for _, slot in ipairs(shape.table_slots) do
+    local live_slot = recipe.live_slot[shape.target[slot]]
+    now[slot] = live_slot and was[live_slot] or live_of[now[slot]] or now[slot]
+  end
+  for _, object in ipairs(recipe.unpaired) do
+    local fresh = now[shape.home[object]]
+    for slot = shape.first[object], shape.last[object] do
+      if shape.key[slot] == METATABLE then
+        debug.setmetatable(fresh, now[slot])
+      elseif shape.replaced_keys[slot] then
+        rawset(fresh, shape.replaced_keys[slot], nil)
+        rawset(fresh, shape.key[slot], now[slot])
+      elseif shape.holds_table[slot] then
+        rawset(fresh, shape.key[slot], now[slot])
+      end
     end
   end
-  for name in pairs(old_code.local_slots) do
-    if not code.local_slots[name] and code.variables[name] and not old_code.variables[name] then
-      move_variable(owner, name, owner.locals, owner.globals)
-    end
-  end
-end
-
--- New code cannot see a local that it no longer declares, but a closure made earlier still can.
-local function keep_retired_locals(owner, scope)
-  local now = scope.origin[scope.locals]
-  for name, initial in next, owner.origin[owner.locals] do
-    if not scope.code.local_slots[name] and name:sub(1, 1) ~= "#" then
-      now[name] = initial
-    end
+  if #recipe.closures > 0 then
+    plan.changed_captures = true
+    merge_closures(recipe.closures, was, now)
   end
 end
 
-local function drop_retired_variables(owner, old_code, code)
-  for name in pairs(old_code.variables) do
-    if not code.variables[name] and type(owner.globals[name]) ~= "function" then
-      owner.globals[name] = nil
+local function recipe_for(plan, was, old_code, scope)
+  local shape = scope.origin.shape
+  local recipes, key = plan.recipes[shape] or {}, was and was.shape or "first"
+  recipes[key] = recipes[key] or make_recipe(was, old_code, shape, scope.code, plan.live_of)
+  plan.recipes[shape] = recipes
+  return recipes[key]
+end
+
+local function rearrange_variables(recipe, was)
+  for to, names in ipairs(recipe.moves) do
+    for name, from in next, names do
+      rawset(was[to], name, rawget(was[from], name))
+      rawset(was[from], name, nil)
     end
+  end
+  for _, stale in ipairs(recipe.stale) do
+    rawset(was[stale[1]], stale[2], nil)
   end
 end
 
 --- Merges a fresh scope into its live owner, whose `program` is still the old code.
 function merge.run(plan, owner, scope)
-  local is_lua = scope.code.language == "lua"
-  if is_lua then
-    follow_moved_variables(owner, owner.program, scope.code)
+  local was, now = owner.origin, scope.origin
+  local recipe = recipe_for(plan, was, owner.program, scope)
+  local tables = recipe.tables
+  rearrange_variables(recipe, was)
+  for i = 1, #tables do
+    tables[i].fresh = now[tables[i].now]
   end
-  local job, origin, closures, maps = pairing.run(owner, scope), {}, nil, nil
-  job.live_of, job.plan, job.scope = plan.live_of, plan, scope
-  if is_lua then
-    keep_retired_locals(owner, scope)
+  translate(plan, recipe, was, now)
+  for i = 1, #tables do
+    merge_table(plan, scope, tables[i], was, now)
   end
-  for new, initial in next, scope.origin do
-    local old = job.old_of[new]
-    translate_fields(job, initial)
-    if type(new) == "function" then
-      closures = closures or {}
-      closures[#closures + 1], origin[new] = new, initial
-    elseif not old then
-      translate_table(job, new)
-      origin[new] = initial
-    else
-      if job.is_list[old] then
-        note_list(job, old, owner.origin[old], initial)
-      end
-      if not job.kept[old] then
-        merge_fields(job, old, owner.origin[old], initial)
-      end
-      if collections.is_map(old) then
-        maps = maps or {}
-        maps[old] = new.keys
-      end
-      origin[old] = initial
+  for i = 1, #tables do
+    local pair = tables[i]
+    if pair.kind == "map" then
+      mend_key_order(was[pair.was], pair.fresh.keys)
+    end
+    if not owner.node or plan.registered[pair.fresh] then
+      plan.live_of[pair.fresh] = was[pair.was]
     end
   end
-  for map, fresh_keys in pairs(maps or {}) do
-    mend_key_order(map, fresh_keys)
-  end
-  if closures then
-    merge_closures(job, closures)
-  end
-  for old, new in next, job.new_of do
-    if type(old) == "function" then
-      plan.newer[old] = new
-    elseif not owner.node or plan.registered[new] then
-      plan.live_of[new] = old
-    end
-  end
-  owner.origin = origin
-  if is_lua then
+  local merged, count = plan.merged, #plan.merged
+  merged[count + 1], merged[count + 2], merged[count + 3] = recipe.functions, was, now
+  owner.origin = now
+  if scope.code.language == "lua" then
     debug.setmetatable(owner.globals, scope.code.environment)
-  else
-    drop_retired_variables(owner, owner.program, scope.code)
   end
   if scope.rebind then
     scope.rebind(owner.globals, owner.locals, owner.params)
   end
 end
 
---- Points a scope that has no live one to merge into at the live modules.
-function merge.adopt(plan, scope)
-  local job, closures = { old = {}, new = scope.origin, old_of = {}, live_of = plan.live_of }, {}
-  for fresh, initial in next, scope.origin do
-    translate_fields(job, initial)
-    if type(fresh) == "function" then
-      closures[#closures + 1] = fresh
-    else
-      translate_table(job, fresh)
+--- Gives each old function among the keys of `newer` its new version.
+function merge.find_newer(plan, newer)
+  local merged = plan.merged
+  for at = 1, #merged, 3 do
+    local functions, was, now = merged[at], merged[at + 1], merged[at + 2]
+    for i = 1, #functions do
+      local old = was[functions[i].was]
+      if newer[old] ~= nil then
+        newer[old] = now[functions[i].now]
+      end
     end
   end
-  merge_closures(job, closures)
+end
+
+--- Points a scope that has no live one to merge into at the live modules.
+function merge.adopt(plan, scope)
+  translate(plan, recipe_for(plan, nil, nil, scope), nil, scope.origin)
 end
 
 --- What other files' top levels have put into a fresh module's tables, such as `kinds.bat = Bat`.
 function merge.find_additions(plan, scope, additions)
-  for fresh, initial in next, scope.origin do
+  local now = scope.origin
+  for object, slot in ipairs(now.shape.home) do
+    local fresh, slot_of = now[slot], now.shape.slot_of[object]
     for key, value in next, type(fresh) == "table" and fresh or {} do
-      if type(key) ~= "number" and not rawequal(initial[key], value) then
+      if type(key) ~= "number" and not rawequal(now[slot_of[key]], value) then
         additions[#additions + 1] = { fresh, key, value }
         if type(value) == "table" then
           plan.registered[value] = true

@@ -1,180 +1,140 @@
 -- Decides which table or function of new code is the new version of which old one: the one that
--- the top level put in the same place.
+-- the top level put in the same place. It looks only at two shapes (see snapshot.lua).
 
-local collections = require("collections")
-local ordered = require("ordered")
 local snapshot = require("snapshot")
 
-local METATABLE, module_owned = snapshot.METATABLE, snapshot.module_owned
-local begun = require("safe_base").begun
+local METATABLE = snapshot.METATABLE
 
 local pairing = {}
 
---- Whether a value is still what it was. Vectors and colours count by their contents.
-function pairing.is_unchanged(now, was)
-  if rawequal(now, was) then
-    return not begun[now]
-  elseif type(now) == "number" then
-    return now ~= now and type(was) == "number" and was ~= was
-  end
-  local metatable = type(now) == "table" and debug.getmetatable(now)
-  local kind = metatable and rawget(metatable, "__metatable")
-  return (kind == "vec" or kind == "color") and metatable == debug.getmetatable(was) and now == was
+local function family(shape, object)
+  local kind = shape.kind[object]
+  return kind == "closure" and "function" or kind
 end
 
-local function item_count(source, copy)
-  if collections.is_list(source) then
-    return copy.n
-  end
+--- How many items a table has, if it has nothing else.
+local function item_count(shape, object)
   local count = 0
-  for key in next, copy do
-    if type(key) == "number" then
+  for slot = shape.first[object], shape.last[object] do
+    if shape.key[slot] == count + 1 then
       count = count + 1
-    elseif key ~= METATABLE then
+    elseif shape.key[slot] ~= METATABLE then
       return nil
     end
   end
-  return (count == 0 or copy[1] ~= nil and copy[count] ~= nil) and count or nil
+  return count
 end
 
 -- Two empty tables are left to merge by field, which changes nothing.
 local function is_list(job, old, new)
-  if type(old) ~= "table" then
-    return false
+  if job.old.kind[old] ~= "table" then
+    return job.old.kind[old] == "list"
   end
-  local before, after = item_count(old, job.old[old]), item_count(new, job.new[new])
-  return before ~= nil and after ~= nil and (before + after > 0 or collections.is_list(old))
+  local before, after = item_count(job.old, old), item_count(job.new, new)
+  return before ~= nil and after ~= nil and before + after > 0
 end
 
---- Whether the game changed a list, or a table in it that has no name of its own.
-local function was_changed(job, list)
-  local queue, queued, done = { list }, { [list] = true }, 0
-  while done < #queue do
-    done = done + 1
-    local live, copy = queue[done], job.old[queue[done]]
-    for key in next, live do
-      if copy[key] == nil then
-        return true
-      end
-    end
-    for key, was in next, copy do
-      if key ~= METATABLE and not pairing.is_unchanged(rawget(live, key), was) then
-        return true
-      elseif type(was) == "table" and job.old[was] and not job.new_of[was] and not queued[was] then
-        queue[#queue + 1], queued[was] = was, true
+--- An old list, and the tables in it that have no name of their own.
+local function contents_of(job, list)
+  local shape, found, is_found = job.old, { list }, { [list] = true }
+  for _, object in ipairs(found) do
+    for slot = shape.first[object], shape.last[object] do
+      local target = shape.target[slot]
+      if target and family(shape, target) ~= "function" and shape.key[slot] ~= METATABLE
+        and not job.by_old[target] and not is_found[target] then
+        found[#found + 1], is_found[target] = target, true
       end
     end
   end
-  return false
+  return found
 end
 
-local function count_references(copies)
-  local counts, any_shared = {}, false
-  for source, copy in next, copies do
-    for key, value in next, copy do
-      if (copies[value] or type(value) == "function") and not rawequal(value, source)
-        and key ~= "params" then
-        any_shared = any_shared or counts[value] ~= nil
-        counts[value] = (counts[value] or 0) + 1
+local function count_names(shape)
+  local counts = {}
+  for object = 1, shape.count do
+    for slot = shape.first[object], shape.last[object] do
+      local target = shape.target[slot]
+      if target and target ~= object then
+        counts[target] = (counts[target] or 0) + 1
       end
     end
   end
-  return counts, any_shared
+  return counts
 end
 
 local function can_pair(job, old, new)
-  if type(new) == "function" then
-    return type(old) == "function" and not rawequal(old, new) and not begun[old]
-      and not job.new_of[old] and not job.old_of[new] and (job.is_module or not module_owned[old])
-  end
-  return job.new[new] and job.old[old] and type(old) == "table"
-    and not job.new_of[old] and not job.old_of[new]
-    and collections.is_list(old) == collections.is_list(new)
-    and collections.is_map(old) == collections.is_map(new)
+  return old and new and not job.by_old[old] and not job.by_new[new]
+    and family(job.old, old) == family(job.new, new)
 end
 
-local function link(job, old, new, parent, key)
-  job.new_of[old], job.old_of[new] = new, old
-  if job.old[old] and job.new[new] then
-    job.parent_of[old], job.key_of[old], job.kept[old] = parent, key, job.kept[parent]
-    job.is_list[old] = is_list(job, old, new) or nil
-    local queue = job.is_list[old] and job.lists or job.named
-    queue[#queue + 1] = old
-  end
+local function link(job, pair)
+  job.by_old[pair.old], job.by_new[pair.new], job.pairs[#job.pairs + 1] = pair, pair, pair
+  pair.is_list = is_list(job, pair.old, pair.new)
+  table.insert(pair.is_list and job.lists or job.named, pair)
 end
 
-local function link_fields(job, old)
-  local was, now = job.old[old], job.new[job.new_of[old]]
-  local keys = job.needs_order and ordered.keys(now)
-  local index, key = 0, nil
-  while true do
-    index = index + 1
-    if keys then
-      key = keys[index]
-    else
-      key = next(now, key)
-    end
-    if key == nil then
-      return
-    end
-    local old_value, new_value = was[key], now[key]
-    if can_pair(job, old_value, new_value) then
-      if job.old_counts[old_value] == 1 or job.new_counts[new_value] == 1 then
-        link(job, old_value, new_value, old, key)
+--- The old slot of a field. A variable that moved between globals and locals is found there.
+function pairing.old_slot(job, old, key)
+  local came_from = job.moves[old] and job.moves[old][key]
+  return job.old.slot_of[came_from or old][key]
+end
+
+local function link_fields(job, parent)
+  local new = job.new
+  for slot = new.first[parent.new], new.last[parent.new] do
+    local key = new.key[slot]
+    local pair = {
+      old = job.old.target[pairing.old_slot(job, parent.old, key)], new = new.target[slot],
+      parent = parent, key = key,
+    }
+    if can_pair(job, pair.old, pair.new) then
+      if job.old_names[pair.old] == 1 or job.new_names[pair.new] == 1 then
+        link(job, pair)
       else
         -- Both have other names. In `mode = idle`, edited to `mode = chase`, those decide.
-        job.doubtful[#job.doubtful + 1] = { old_value, new_value, old, key }
+        table.insert(job.doubtful, pair)
       end
     end
   end
 end
 
 local function pop(queue)
-  queue.done = queue.done + 1
-  if queue[queue.done] == nil then
-    queue.done = queue.done - 1
-    return nil
-  end
-  return queue[queue.done]
+  local item = queue[queue.done + 1]
+  queue.done = item and queue.done + 1 or queue.done
+  return item
 end
 
 local function advance(job)
-  local old = pop(job.named)
-  local doubt = not old and pop(job.doubtful)
+  local pair = pop(job.named)
+  local doubt = not pair and pop(job.doubtful)
   if doubt then
-    if can_pair(job, doubt[1], doubt[2]) then
-      link(job, doubt[1], doubt[2], doubt[3], doubt[4])
+    if can_pair(job, doubt.old, doubt.new) then
+      link(job, doubt)
     end
     return true
-  elseif not old then
+  elseif not pair then
     -- Lists come last: a place in a list says less than a name.
-    old = pop(job.lists)
-    if not old then
+    pair = pop(job.lists)
+    if not pair then
       return false
     end
-    job.kept[old] = job.kept[old] or was_changed(job, old)
+    pair.contents = contents_of(job, pair.old)
   end
-  link_fields(job, old)
+  link_fields(job, pair)
   return true
 end
 
---- Pairs the tables of a live owner with those of a fresh scope. The result has `new_of`, `old_of`
---- and `kept`: the old tables that stay whole because they are, or are in, a list that changed.
-function pairing.run(owner, scope)
+--- `pairs` lists each old object with its new version, after the pair that holds it. A list's pair
+--- has the `contents` that count as part of it. `moves[root][name]` is the root that a variable
+--- was in before.
+function pairing.run(old, new, moves)
   local job = {
-    old = owner.origin, new = scope.origin, new_of = {}, old_of = {}, kept = {},
-    is_list = {}, parent_of = {}, key_of = {},
-    named = { done = 0 }, doubtful = { done = 0 }, lists = { done = 0 }, is_module = not owner.node,
+    old = old, new = new, moves = moves, pairs = {}, by_old = {}, by_new = {},
+    old_names = count_names(old), new_names = count_names(new),
+    named = { done = 0 }, doubtful = { done = 0 }, lists = { done = 0 },
   }
-  local old_shares, new_shares
-  job.old_counts, old_shares = count_references(job.old)
-  job.new_counts, new_shares = count_references(job.new)
-  -- While everything has one name, any order gives the same pairs, and sorting is not needed.
-  job.needs_order = old_shares or new_shares
-  link(job, owner.globals, scope.globals)
-  link(job, owner.locals, scope.locals)
-  if scope.params then
-    link(job, owner.params, scope.params)
+  for root = 1, new.roots do
+    link(job, { old = root, new = root })
   end
   repeat until not advance(job)
   return job

@@ -4,7 +4,6 @@ local bridge = require("bridge")
 local collections = require("collections")
 local failures = require("failures")
 local kinds = require("kinds")
-local ordered = require("ordered")
 local text = require("text")
 
 local params = {}
@@ -91,26 +90,42 @@ local function initial(instance, program, declarations, name)
   return instance.references[key]
 end
 
---- Gives `scope.params` a value for each of `declarations` that it has not had yet.
-function params.fill(instance, program, scope, declarations)
-  for name, declared in ordered.pairs(declarations) do
-    if not scope.declared[name] then
-      scope.declared[name] = declared
-      scope.params[name] = initial(instance, program, declarations, name)
+-- The given ones go first and in their order, so that the same fault is reported every time.
+local function fill(instance, program, scope)
+  local declared, values, given = scope.declared, scope.params, instance.given
+  for i = 1, given and #given.keys or 0 do
+    local name = given.keys[i]
+    if declared[name] and values[name] == nil then
+      values[name] = initial(instance, program, declared, name)
+    end
+  end
+  for name in next, declared do
+    if values[name] == nil then
+      values[name] = initial(instance, program, declared, name)
     end
   end
 end
 
---- The declarations that a Lua script's `defaults` table amounts to.
-function params.from_defaults(program, defaults)
+--- Gives `scope.params` a value for each of a behavior's declarations.
+function params.fill(instance, program, scope, declarations)
+  scope.declared = declarations
+  fill(instance, program, scope)
+end
+
+--- The same for each field of a Lua script's `defaults` that has none yet.
+function params.fill_from_defaults(instance, program, scope, defaults)
   if kinds.of(defaults) ~= "table" then
     refuse(program, nil, "defaults must be a table, got " .. kinds.describe(defaults))
   end
-  local declarations = {}
+  local declared, is_any_new = scope.declared, false
   for name, default in next, defaults do
-    declarations[name] = type(name) == "string" and { default = default } or nil
+    if type(name) == "string" and not declared[name] then
+      declared[name], is_any_new = { default = default }, true
+    end
   end
-  return declarations
+  if is_any_new then
+    fill(instance, program, scope)
+  end
 end
 
 function params.refuse_undeclared(instance, program, scope)

@@ -21,6 +21,7 @@ if platform.has_jit then
     return ffi.new("double[2]")
   end
 
+  platform.new_table = require("table.new")
   platform.forget_compiled_code = jit.flush
   platform.setmetatable = setmetatable
   platform.insert, platform.remove = table.insert, table.remove
@@ -40,6 +41,11 @@ else
 
   function platform.two_counters()
     return { [0] = 0, 0 }
+  end
+
+  --- A table with room for so many items and fields, where the VM can be told.
+  function platform.new_table()
+    return {}
   end
 
   function platform.forget_compiled_code() end

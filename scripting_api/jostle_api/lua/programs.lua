@@ -10,6 +10,8 @@ local top_level = require("top_level")
 
 local programs = { by_id = {} }
 
+local SUPPLIED_GLOBALS = 3 -- _G, node and params
+
 local function set_of(names)
   local set = {}
   for _, name in ipairs(names) do
@@ -22,7 +24,7 @@ local function note_defaults(globals, key, value)
   rawset(globals, key, value)
   local scope = top_level.scope
   if key == "defaults" and scope and scope.params and rawequal(scope.globals, globals) then
-    params.fill(scope.instance, scope.code, scope, params.from_defaults(scope.code, value))
+    params.fill_from_defaults(scope.instance, scope.code, scope, value)
   end
 end
 
@@ -44,6 +46,7 @@ function programs.load(file)
   local fallback = sandbox.fallback(set_of(file.hidden))
   local function complete(code)
     code.file, code.stem, code.language = file.file, file.stem, file.language
+    code.global_count, code.local_count = #code.variables + SUPPLIED_GLOBALS, #file.local_slots
     code.variables, code.local_slots = set_of(code.variables), set_of(file.local_slots)
     code.environment = { __index = fallback, __metatable = "globals" }
     code.defining = { __index = fallback, __metatable = "globals", __newindex = note_defaults }

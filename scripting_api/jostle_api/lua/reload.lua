@@ -11,6 +11,7 @@ local ordered = require("ordered")
 local platform = require("platform")
 local programs = require("programs")
 local schedule = require("schedule")
+local snapshot = require("snapshot")
 local sweep = require("sweep")
 local timers = require("timers")
 
@@ -19,7 +20,9 @@ local reload = {}
 -- One fault usually shows on every instance of a script; more than a few tell nothing new.
 local MAX_FAILURES = 20
 
-local pending
+local RELOADS_BETWEEN_FLUSHES = 25
+
+local pending, reloads = nil, 0
 
 local function with_users(paths)
   local affected, queue = {}, {}
@@ -56,10 +59,25 @@ local function try_files(trial, files)
   end
 end
 
+-- The nodes that params name are looked up on a copy, as a new node may yet be taken back.
+local function run_with_new_params(trial, instance, code)
+  local given, references, edit = instance.given, instance.references, trial.regiven[instance.id]
+  instance.given, instance.references = edit and edit.given or given, references and {}
+  for key, node in pairs(references or {}) do
+    instance.references[key] = node
+  end
+  local scope, failure = definition.run(instance, code)
+  if scope then
+    scope.references = instance.references
+  end
+  instance.given, instance.references = given, references
+  return scope, failure
+end
+
 local function try_instance(trial, instance)
   local code = trial.codes[instance.program.id] or instance.program
   if code.factory and #trial.failures < MAX_FAILURES then
-    local scope, failure = definition.run(instance, code)
+    local scope, failure = run_with_new_params(trial, instance, code)
     trial.instances[#trial.instances + 1] = scope
     if not scope then
       note_failure(trial, failure, code.file, instance.node)
@@ -77,9 +95,10 @@ local function try_top_levels(trial, affected, added)
     end
   end
   schedule.each("any", function(program)
-    return affected[program.file]
+    return affected[program.file] or next(trial.regiven)
   end, function(instance)
-    if not trial.dropped[instance.id] and not instance.record.doomed then
+    local is_affected = affected[instance.program.file] or trial.regiven[instance.id]
+    if is_affected and not trial.dropped[instance.id] and not instance.record.doomed then
       try_instance(trial, instance)
     end
   end)
@@ -91,12 +110,17 @@ local function try_top_levels(trial, affected, added)
 end
 
 --- `files` are the changed ones, `stale` the paths of others to run again, and `added` and
---- `dropped` the instances of behaviors that a file has gained or lost. Returns the failures.
-function reload.try(files, stale, added, dropped)
+--- `dropped` the instances of behaviors that a file or a node has gained or lost. Each of
+--- `regiven` is an instance's id, its params in the scene, and the edited ones' names. Returns the
+--- failures.
+function reload.try(files, stale, added, dropped, regiven)
   local trial = {
     files = {}, codes = {}, scopes = {}, order = {}, instances = {}, added = {}, dropped = {},
-    failures = {},
+    failures = {}, regiven = {},
   }
+  for _, edit in ipairs(regiven) do
+    trial.regiven[edit[1]] = { given = edit[2], names = edit[3] }
+  end
   for _, id in ipairs(dropped) do
     trial.dropped[id] = true
   end
@@ -132,8 +156,17 @@ local function commit_modules(trial, plan, additions)
   end
 end
 
+-- A param that was edited in the scene counts as one that the game has not changed.
+local function commit_params(instance, edit)
+  instance.given = edit.given
+  for _, name in ipairs(instance.loaded and edit.names or {}) do
+    instance.params[name] = snapshot.initial_param(instance.origin, name)
+  end
+end
+
 local function commit_instance(plan, scope)
   local instance = scope.instance
+  instance.references = scope.references
   scope.is_first, scope.was_suspended = not instance.loaded, instance.suspended
   if scope.is_first then
     merge.adopt(plan, scope)
@@ -142,20 +175,19 @@ local function commit_instance(plan, scope)
     merge.run(plan, instance, scope)
     instance.hooks = scope.code.language == "lua" and instance.globals or scope.hooks
     instance.declared = scope.declared
+    sweep.look_through_owner(plan.sweep, instance)
   end
   instance.suspended, instance.failures = false, 0
 end
 
 local function resume(scope, notes)
   local instance = scope.instance
-  instances.refresh(instance)
-  if instance.timers then
-    timers.resume(instance)
-  end
   if scope.was_suspended then
+    instances.refresh(instance)
+    timers.resume(instance)
     notes[#notes + 1] = { instance.program.file, instance.node, "it is suspended no longer", 1 }
   end
-  local adopt = dispatch.find(instance, "adopt")
+  local adopt = scope.code.hook_keys.adopt and dispatch.find(instance, "adopt")
   if scope.is_first then
     instances.prepare(instance)
   elseif adopt then
@@ -170,9 +202,13 @@ end
 --- Puts the new code in place, and runs none of it.
 function reload.commit()
   local trial, plan, additions = pending, merge.begin(), {}
+  plan.sweep = sweep.begin()
   commit_modules(trial, plan, additions)
   for id in pairs(trial.dropped) do
     instances.detach(instances.by_id[id])
+  end
+  for id, edit in pairs(trial.regiven) do
+    commit_params(instances.by_id[id], edit)
   end
   for _, scope in ipairs(trial.instances) do
     commit_instance(plan, scope)
@@ -187,10 +223,15 @@ function reload.commit()
       instances.register(scope.instance)
     end
   end
-  sweep(plan.newer)
+  local changed_captures = sweep.finish(plan.sweep, function(newer)
+    merge.find_newer(plan, newer)
+  end) or plan.changed_captures
   trial.notes = merge_notes.sorted(plan)
-  -- Traces hold on to old code, and take captured variables for constants.
-  platform.forget_compiled_code()
+  reloads = reloads + 1
+  -- Traces take captured variables for constants, and their memory is only freed all at once.
+  if changed_captures or reloads % RELOADS_BETWEEN_FLUSHES == 0 then
+    platform.forget_compiled_code()
+  end
 end
 
 --- Lets the new code take over. Returns notes, each as { file, node, text, instances }.
@@ -204,7 +245,7 @@ function reload.resume()
     resume(scope, notes)
   end
   for _, scope in ipairs(trial.instances) do
-    if scope.instance.started then
+    if scope.code.hook_keys.on_reload and scope.instance.started then
       dispatch.hook(scope.instance, "on_reload")
     end
   end

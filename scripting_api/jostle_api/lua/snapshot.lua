@@ -1,21 +1,35 @@
 -- What a file's top level left behind, kept so that a reload can tell the game's changes from the
 -- author's edits.
+--
+-- A snapshot is a flat array of values, one for each field of each table, and a `shape` that says
+-- which is which. Instances of a script nearly always share one shape. That keeps a snapshot small,
+-- and lets a reload work out its merge once for all of them.
+--
+-- A shape numbers the objects: tables, and the script's own functions. The first are the scope's
+-- globals, locals and params. Object o has a `kind`, is the value in slot `home[o]`, and has its
+-- fields in slots `first[o]` to `last[o]`. Slot s has a `key`, and any object as its `target`.
 
 local failures = require("failures")
 local kinds = require("kinds")
+local new_table = require("platform").new_table
+local ordered = require("ordered")
 
-local is_container, metatable_of = kinds.is_container, debug.getmetatable
+local is_container, kind_of, metatable_of = kinds.is_container, kinds.of, debug.getmetatable
+
+local METATABLE = function() end
+local module_owned = setmetatable({}, { __mode = "k" })
 
 local snapshot = {
-  -- The key under which a table's copy holds its metatable.
-  METATABLE = function() end,
-  -- A module's tables and functions are in its own snapshot, not in those of its users.
-  module_owned = setmetatable({}, { __mode = "k" }),
+  GLOBALS = 1,
+  LOCALS = 2,
+  METATABLE = METATABLE, -- the key of the slot that holds a table's metatable
 }
 
-local METATABLE, module_owned = snapshot.METATABLE, snapshot.module_owned
+local PARAMS = 3
+local MAX_SHAPES = 4
+local shapes_of = setmetatable({}, { __mode = "k" }) -- a file's factory → its latest shapes
 
---- The variables that a script's function has captured, as name → index. The rewriter's own
+--- The variables that a Lua script's function has captured, as name → index. The rewriter's own
 --- upvalues, through which it reaches globals and top-level locals, are left out.
 function snapshot.captures(fn)
   if not failures.is_lua_script(debug.getinfo(fn, "S").source) then
@@ -33,60 +47,160 @@ function snapshot.captures(fn)
   end
 end
 
-local function captured_values(fn)
-  local captures = snapshot.captures(fn)
-  for name, index in pairs(captures or {}) do
-    captures[name] = select(2, debug.getupvalue(fn, index))
-  end
-  return captures
+--- A table's metatable, if a script set it.
+local function own_metatable(t)
+  local metatable = metatable_of(t)
+  return metatable and not kinds.is_locked_by_runtime(metatable) and metatable or nil
 end
 
---- Each table that `scope` reaches, and each closure with captured variables, → a copy of its
---- fields. Only a top level that ran a function or a loop can have made such closures.
-function snapshot.take(scope, may_have_closures)
-  local copies, queued, queue = {}, {}, { scope.globals, scope.locals, scope.params }
-  local done, count = 0, #queue
-  for i = 1, count do
-    queued[queue[i]] = true
+-- A module's tables and functions are in its own snapshot, not in those of its users.
+local function is_own_table(value)
+  return is_container(value) and not module_owned[value]
+end
+
+local function is_own_function(value)
+  return type(value) == "function" and not module_owned[value]
+    and failures.is_users(debug.getinfo(value, "S").source)
+end
+
+local function describe(roots)
+  local shape = {
+    roots = #roots, count = 0, slots = #roots, kind = {}, home = {}, first = {}, last = {},
+    slot_of = {}, key = {}, target = {}, upvalue = {}, table_slots = {}, key_object = {},
+  }
+  local values, number_of = { shape = shape }, {}
+
+  local function store(slot, value)
+    if not number_of[value] and (is_own_table(value) or is_own_function(value)) then
+      shape.count = shape.count + 1
+      shape.home[shape.count], number_of[value] = slot, shape.count
+    end
+    values[slot], shape.target[slot] = value, number_of[value] or false
+    shape.table_slots[#shape.table_slots + 1] = type(value) == "table" and slot or nil
   end
-  while done < count do
-    done = done + 1
-    local source = queue[done]
-    local copy
+
+  local function add_field(object, key, value)
+    shape.slots = shape.slots + 1
+    shape.key[shape.slots], shape.slot_of[object][key] = key, shape.slots
+    store(shape.slots, value)
+  end
+
+  for slot, root in ipairs(roots) do
+    store(slot, root)
+  end
+  local object = 0
+  while object < shape.count do
+    object = object + 1
+    local source = values[shape.home[object]]
+    shape.first[object], shape.slot_of[object] = shape.slots + 1, {}
     if type(source) == "function" then
-      copy = captured_values(source)
+      local captures = snapshot.captures(source)
+      shape.kind[object] = captures and "closure" or "function"
+      for _, name in ipairs(ordered.keys(captures or {})) do
+        add_field(object, name, (select(2, debug.getupvalue(source, captures[name]))))
+        shape.upvalue[shape.slots] = captures[name]
+      end
     else
-      copy = {}
-      for key, value in next, source do
-        copy[key] = value
+      shape.kind[object] = kind_of(source)
+      for _, key in ipairs((ordered.keys(source))) do
+        add_field(object, key, rawget(source, key))
       end
-      local metatable = metatable_of(source)
-      if metatable and rawget(metatable, "__metatable") == nil then
-        copy[METATABLE] = metatable
-      end
-    end
-    if copy then
-      copies[source] = copy
-      for _, value in next, copy do
-        if (is_container(value) or may_have_closures and type(value) == "function")
-          and not queued[value] and not module_owned[value] then
-          count = count + 1
-          queue[count], queued[value] = value, true
-        end
+      if own_metatable(source) then
+        add_field(object, METATABLE, own_metatable(source))
       end
     end
+    shape.last[object] = shape.slots
   end
-  return copies
+  for slot, key in pairs(shape.key) do
+    shape.key_object[slot] = number_of[key]
+  end
+  return values
 end
 
-function snapshot.mark_module_owned(copies)
-  for source, copy in next, copies do
-    module_owned[source] = true
-    for _, value in next, copy do
-      if type(value) == "function" then
-        module_owned[value] = true
-      end
+local function read_field(shape, slot, source)
+  local key = shape.key[slot]
+  if shape.upvalue[slot] then
+    local name, value = debug.getupvalue(source, shape.upvalue[slot])
+    return value, name == key
+  elseif key == METATABLE then
+    return own_metatable(source), true
+  end
+  local value = rawget(source, key)
+  return value, value ~= nil
+end
+
+local function count_fields(t)
+  local count = own_metatable(t) and 1 or 0
+  for _ in next, t do
+    count = count + 1
+  end
+  return count
+end
+
+local function fits(shape, values, slot, value)
+  local target = shape.target[slot]
+  if not target then
+    return type(value) ~= "table" or shape.holds_table[slot] and not is_own_table(value)
+  elseif shape.home[target] ~= slot then
+    return rawequal(value, values[shape.home[target]])
+  end
+  local kind = shape.kind[target]
+  if kind == "function" or kind == "closure" then
+    return type(value) == "function"
+  end
+  return kind_of(value) == kind and not module_owned[value]
+end
+
+--- The snapshot of these roots, if they have this shape.
+local function fill(shape, roots)
+  local values = new_table(shape.slots, 1)
+  values.shape, values[1], values[2], values[3] = shape, roots[1], roots[2], roots[3]
+  for object = 1, shape.count do
+    local first, last, source = shape.first[object], shape.last[object], values[shape.home[object]]
+    if type(source) == "table" and count_fields(source) ~= last - first + 1 then
+      return nil
     end
+    for slot = first, last do
+      local value, is_there = read_field(shape, slot, source)
+      if not (is_there and fits(shape, values, slot, value)) then
+        return nil
+      end
+      values[slot] = value
+    end
+  end
+  return values
+end
+
+function snapshot.take(scope)
+  local roots, factory = { scope.globals, scope.locals, scope.params }, scope.code.factory
+  local shapes = shapes_of[factory] or {}
+  for i = 1, #shapes do
+    local values = shapes[i].roots == #roots and fill(shapes[i], roots)
+    if values then
+      return values
+    end
+  end
+  local values = describe(roots)
+  local shape = values.shape
+  shape.holds_table = {}
+  for _, slot in ipairs(shape.table_slots) do
+    shape.holds_table[slot] = true
+  end
+  -- With its own tables or functions as keys, it fits no other instance.
+  if next(shape.key_object) == nil then
+    table.insert(shapes, 1, shape)
+    shapes_of[factory], shapes[MAX_SHAPES + 1] = shapes, nil
+  end
+  return values
+end
+
+function snapshot.initial_param(values, name)
+  return values[values.shape.slot_of[PARAMS][name]]
+end
+
+function snapshot.mark_module_owned(values)
+  for _, slot in ipairs(values.shape.home) do
+    module_owned[values[slot]] = true
   end
 end
 

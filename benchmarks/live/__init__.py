@@ -1,0 +1,1 @@
+"""What editing a running game costs: `python -m benchmarks.live`."""
