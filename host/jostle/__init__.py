@@ -4,6 +4,8 @@ from jostle.events import Event
 from jostle.host import Host, load
 from jostle.journal import LogLine
 from jostle.node import Node
+from jostle.recording.logfile import RecordingError
+from jostle.recording.replaying import Replay, replay
 from jostle.scene import SceneError
 from jostle.scripts.errors import ScriptError
 from jostle.scripts.reloading import ReloadReport
@@ -21,10 +23,13 @@ __all__ = [
     "JostleError",
     "LogLine",
     "Node",
+    "RecordingError",
     "ReloadReport",
+    "Replay",
     "SceneError",
     "Script",
     "ScriptError",
     "Vec3",
     "load",
+    "replay",
 ]

@@ -7,6 +7,7 @@ from functools import wraps
 from typing import TYPE_CHECKING, Any
 
 from jostle.node import NoSuchFieldError
+from jostle.recording.actions import recorded
 from jostle_api.calling import call
 from jostle_api.declaration import Builtin
 from jostle_physics.entity import Entity
@@ -14,13 +15,18 @@ from jostle_physics.spelling import did_you_mean
 
 if TYPE_CHECKING:
     from jostle.game import Game
+    from jostle.host import Host
 
 
 class Api:
     """The same code that scripts call. `opts` are keywords."""
 
-    def __init__(self, game: Game, prefix: str = "") -> None:
-        self._game, self._prefix = game, prefix
+    def __init__(self, host: Host, prefix: str = "") -> None:
+        self._host, self._prefix = host, prefix
+
+    @property
+    def _game(self) -> Game:
+        return self._host._game  # a rewind replaces it
 
     def __getattr__(self, name: str) -> Any:
         if name.startswith("_"):
@@ -31,7 +37,7 @@ class Api:
             raise NoSuchFieldError(f"there is no builtin '{name}'{did_you_mean(name, dir(self))}")
         if builtin and builtin.lua_only:
             raise NoSuchFieldError(f"{builtin.name} exists only in Lua")
-        member = self._bound(builtin) if builtin else Api(self._game, f"{full_name}.")
+        member = self._bound(builtin) if builtin else Api(self._host, f"{full_name}.")
         setattr(self, name, member)
         return member
 
@@ -45,16 +51,22 @@ class Api:
         return sorted(set(names) - {"node"})
 
     def _bound(self, builtin: Builtin) -> Callable[..., Any]:
-        game = self._game
-
         @wraps(builtin.function, assigned=("__name__", "__doc__"))
         def bound(*arguments: Any, **options: Any) -> Any:
-            result = call(builtin, game, None, arguments, options)
-            game.raise_if_strict()
-            return list(map(_public, result)) if type(result) is list else _public(result)
+            return self._call_builtin(builtin.name, *arguments, **options)
 
         del bound.__wrapped__  # its signature has parameters that callers do not give
         return bound
+
+    @recorded
+    def _call_builtin(self, name: str, /, *arguments: Any, **options: Any) -> Any:
+        game = self._game
+        builtin = game.catalogue.find(name)
+        if builtin is None:
+            raise NoSuchFieldError(f"there is no builtin '{name}'")
+        result = call(builtin, game, None, arguments, options)
+        game.raise_if_strict()
+        return list(map(_public, result)) if type(result) is list else _public(result)
 
 
 def _public(value: object) -> object:

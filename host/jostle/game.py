@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from hashlib import blake2b
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from jostle.events import Events, Outbox
 from jostle.files import FileError, Folder
@@ -24,10 +24,12 @@ from jostle_api.catalogue import Catalogue
 from jostle_api.limits import Limits
 from jostle_api.runtime import Failure, Runtime
 from jostle_api.values import Handle
-from jostle_physics.entity import Entity
 from jostle_physics.errors import BadValueError
 from jostle_physics.simulation import Simulation
 from jostle_physics.state import StateTable
+
+if TYPE_CHECKING:
+    from jostle.recording.tape import Tape
 
 
 class Game:
@@ -44,6 +46,7 @@ class Game:
     ) -> None:
         self.scene, self.settings, self.limits, self.strict = scene, scene.world, limits, strict
         self.is_busy = False  # a tick, a frame or a reload is under way
+        self.tape: Tape | None = None
         self.catalogue = Catalogue(builtins)
         self.outbox = Outbox()
         self.ticker = Ticker(self)
@@ -58,9 +61,16 @@ class Game:
             held=self.input.is_down,
         )
         self.library = Library(folder, self.catalogue, limits, seed)
+        self.library.scene_files = lambda: self.scene.files
         self.attachments = Attachments(self)
         self.population: Population = Population(self)
         self.runtime: Runtime = Runtime(self, self, self.catalogue, limits, vm)
+
+    def use_tape(self, tape: Tape | None) -> None:
+        self.tape = self.physics.witness = tape
+
+    def call_own_builtin(self, name: str, run: Callable[[], Any]) -> Any:
+        return self.tape.call_builtin(name, run) if self.tape else run()
 
     def raise_if_strict(self) -> None:
         """Raise the first script error since the last time, once the world is in one piece."""
@@ -87,9 +97,7 @@ class Game:
         node = self.nodes.present.get(id) or self.nodes.departed.get(id)
         if node is None:
             # Only a script still remembers it.
-            entity = Entity(StateTable(1), id, name_if_departed or "", [])
-            entity.alive = False
-            node = entity.handle = self.nodes.departed[id] = Node(self, entity, None)
+            node = self.nodes.departed[id] = Node._departed(self, id, name_if_departed or "", [])
         return node
 
     def report(self, failure: Failure, file: str, node: Handle | None, hook: str | None) -> None:

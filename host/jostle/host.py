@@ -15,6 +15,12 @@ from jostle.files import Folder
 from jostle.game import Game
 from jostle.journal import LogLine
 from jostle.node import Node
+from jostle.recording.actions import recorded, recorded_input
+from jostle.recording.folder import TapedFolder
+from jostle.recording.logfile import LogFile
+from jostle.recording.recorder import Recorder
+from jostle.recording.rewinding import rewind_to
+from jostle.recording.tape import Tape
 from jostle.scene import SceneError, read_scene
 from jostle.scripts.errors import ScriptError
 from jostle.scripts.reloading import Reload, ReloadReport
@@ -40,6 +46,7 @@ class Options(TypedDict, total=False):
     seed: int | None
     limits: Mapping[str, float] | None
     vm: str | None
+    record: str | os.PathLike[str] | None
 
 
 def load(path: str | os.PathLike[str], **options: Unpack[Options]) -> Host:
@@ -58,7 +65,11 @@ class Host:
     `builtins` are the game's own functions for scripts to call. With `watch`, saved files are
     reloaded between frames. With `strict`, script errors are raised instead of only collected.
     `seed` overrides the scene's. `limits` is a dict of settings, and `vm` is "luajit" or "lua".
+    `record` names a file for a recording, which `jostle.replay` and `rewind` need.
     """
+
+    _watcher: Watcher | None
+    _recorder: Recorder | None
 
     def __init__(
         self,
@@ -71,29 +82,73 @@ class Host:
         seed: int | None = None,
         limits: Mapping[str, float] | None = None,
         vm: str | None = None,
+        record: str | os.PathLike[str] | None = None,
     ) -> None:
-        folder, chosen = Folder(root), Limits.of(limits)
-        read = read_scene({} if scene is None else scene, folder, chosen.nodes, chosen.nesting)
-        seed = read.world.seed if seed is None else _checked("seed", values.integer, seed)
-        self._game = game = Game(
-            read, folder, builtins=builtins, limits=chosen, seed=seed, strict=strict, vm=vm
-        )
-        self.api: Final = Api(game)
-        """Every builtin, as scripts call it."""
-        self._watcher = Watcher(folder.root, game.library.watched) if watch else None
-        self._on_reload: list[Callable[[ReloadReport], object]] = []
-        self._ticks_owed = 0.0
+        self._prepare()
+        chosen, scene = Limits.of(limits), {} if scene is None else scene
+        seed = None if seed is None else checked("seed", values.integer, seed)
         try:
-            game.population.create(read.nodes)
-            game.raise_if_strict()
+            if record is None:
+                self._start(scene, Folder(root), builtins, chosen, seed, vm, None)
+            else:
+                if not isinstance(record, str | os.PathLike):
+                    raise BadTypeError(f"record must be a path, not {values.describe(record)}")
+                recorder = Recorder(self, LogFile(record), TapedFolder(root))
+                with recorder.starting(scene, seed):
+                    self._start(scene, recorder.folder, builtins, chosen, seed, vm, recorder)
+                self._recorder = recorder
+            self._game.strict = strict
+            self._game.raise_if_strict()
         except BaseException:
             self.close()
             raise
+        if watch:
+            root = self._game.library.folder.root
+            self._watcher = Watcher(root, lambda: self._game.library.watched())
+
+    def _prepare(self) -> None:
+        """Make what outlasts a rewind."""
+        self.api = Api(self)
+        """Every builtin, as scripts call it."""
+        self._watcher = self._recorder = None
+        self._on_reload: list[Callable[[ReloadReport], object]] = []
+        self._ticks_owed = 0.0
+
+    @classmethod
+    def _blank(cls) -> Self:
+        """A host for a replay to start."""
+        host = object.__new__(cls)
+        host._prepare()
+        return host
+
+    def _start(
+        self,
+        scene: Mapping[str, Any] | str,
+        folder: Folder,
+        builtins: Iterable[Callable[..., Any]],
+        limits: Limits,
+        seed: int | None,
+        vm: str | None,
+        tape: Tape | None,
+    ) -> None:
+        """Make the world, in place of any earlier one."""
+        read = read_scene(scene, folder, limits.nodes, limits.nesting)
+        seed = read.world.seed if seed is None else seed
+        self._game: Game = Game(
+            read, folder, builtins=builtins, limits=limits, seed=seed, strict=False, vm=vm
+        )
+        self._game.use_tape(tape)
+        self._game.population.create(read.nodes)
 
     def close(self) -> None:
-        """Stop watching, and free the scripts. The log, the errors and the nodes stay readable."""
-        self._watcher = None
-        self._game.runtime.close()
+        """Stop watching and recording, and free the scripts. The log and nodes stay readable."""
+        recorder, self._recorder, self._watcher = self._recorder, None, None
+        try:
+            if recorder:
+                recorder.close()
+        finally:
+            if hasattr(self, "_game"):
+                self._game.runtime.close()
 
     def __enter__(self) -> Self:
         return self
@@ -105,12 +160,12 @@ class Host:
 
     def step(self, n: int = 1) -> None:
         """Run n frames of exactly one tick each."""
-        for _ in range(_checked("n", values.integer, n, 0)):
+        for _ in range(checked("n", values.integer, n, 0)):
             self._run_frame(1, 1 / self.tick_rate)
 
     def advance(self, seconds: float) -> None:
         """Run one frame: the ticks that fit in the time that has passed, then `update`."""
-        seconds = _checked("seconds", values.non_negative, seconds)
+        seconds = checked("seconds", values.non_negative, seconds)
         scale = 1.0 if self.paused else self.time_scale
         owed = self._ticks_owed + seconds * scale * self.tick_rate
         ticks = int(owed + _TICK_TOLERANCE)
@@ -118,18 +173,41 @@ class Host:
         self._run_frame(min(ticks, math.ceil(MAX_TICKS_PER_FRAME * scale)), seconds * scale)
 
     def _run_frame(self, ticks: int, seconds: float) -> None:
-        game = self._game
-        if self._watcher and not game.is_busy and self._watcher.has_news():
+        # A callback may rewind, which replaces the game.
+        if self._watcher and not self._game.is_busy and self._watcher.has_news():
             self.reload()
         for remaining in reversed(range(ticks)):
-            with self._busy("step"):
-                game.ticker.run_tick()
+            self._run_tick()
             if remaining:
-                game.outbox.deliver()
+                self._game.outbox.deliver()
+        self._end_frame(seconds)
+        self._game.outbox.deliver()
+        self._game.raise_if_strict()
+
+    @recorded
+    def _run_tick(self) -> None:
         with self._busy("step"):
-            game.ticker.run_frame(seconds)
-        game.outbox.deliver()
-        game.raise_if_strict()
+            self._game.ticker.run_tick()
+
+    @recorded
+    def _end_frame(self, seconds: float) -> None:
+        with self._busy("step"):
+            self._game.ticker.run_frame(seconds)
+
+    def rewind(self, seconds: float) -> ReloadReport:
+        """Go back in game time, and take in today's files. It needs `record`.
+
+        The recorded inputs are then fed again as the game goes on, until a live one comes.
+        """
+        seconds, recorder = checked("seconds", values.non_negative, seconds), self._recorder
+        if recorder is None:
+            raise JostleError("cannot rewind a host that is not recording; start it with record=")
+        with self._busy("rewind"):
+            if not recorder.is_between_steps:
+                raise JostleError("cannot rewind from inside a builtin")
+            rewind_to(recorder, max(self.tick - round(seconds * self.tick_rate), 0))
+        self._ticks_owed = 0.0
+        return self.reload()
 
     @contextmanager
     def _busy(self, action: str) -> Iterator[None]:
@@ -200,20 +278,24 @@ class Host:
 
     # Input and events.
 
+    @recorded_input
     def press(self, key: str) -> None:
         """Put a key down, until `release`."""
         self._game.input.press(key)
 
+    @recorded_input
     def release(self, key: str) -> None:
         self._game.input.release(key)
 
+    @recorded_input
     def set_axis(self, name: str, value: float | VecLike) -> None:
         """Set one of the scene's axes, or a gamepad's stick, until it is set again."""
         self._game.input.set_axis(name, value)
 
+    @recorded_input
     def click(self, node: Node | str) -> None:
         """Send a node's scripts the event `click`."""
-        self.emit("click", None, _checked("the node", self._game.nodes.resolve, node).handle)
+        self.emit("click", None, checked("the node", self._game.nodes.resolve, node).handle)
 
     def emit(self, name: str, data: object = None, to: Node | str | None = None) -> None:
         """Send scripts an event in the next tick."""
@@ -222,7 +304,7 @@ class Host:
     def on(self, name: str, callback: Callable[[Event], object]) -> None:
         """Call this with each event of a name, once its tick is over."""
         listeners = self._game.events.listeners
-        listeners.setdefault(_checked("name", values.string, name), []).append(_callable(callback))
+        listeners.setdefault(checked("name", values.string, name), []).append(_callable(callback))
 
     # What scripts have to say.
 
@@ -255,13 +337,17 @@ class Host:
         """Take in every changed file now, or none if any has an error. It never raises for that."""
         game = self._game
         owed = game.journal.unraised
-        with self._busy("reload"):
-            report = Reload(game).run()
+        report = self._take_in_files()
         game.journal.unraised = owed
         if report.files:
             game.outbox.post(self._on_reload, report)
         game.outbox.deliver()
         return report
+
+    @recorded
+    def _take_in_files(self) -> ReloadReport:
+        with self._busy("reload"):
+            return Reload(self._game).run()
 
     def on_reload(self, callback: Callable[[ReloadReport], object]) -> None:
         """Call this after each reload that found a change, whether it worked or not."""
@@ -291,7 +377,7 @@ class Host:
         }
 
 
-def _checked(name: str, parse: Callable[..., T], value: object, *bounds: float) -> T:
+def checked(name: str, parse: Callable[..., T], value: object, *bounds: float) -> T:
     try:
         return parse(value, *bounds)
     except (BadTypeError, BadValueError) as error:

@@ -32,6 +32,10 @@ class Input:
         self._set_axes: dict[str, float | Vec3] = {}
         self._for_tick, self._for_frame, self._seen = _Edges(), _Edges(), _Edges()
 
+    @property
+    def held(self) -> frozenset[str]:
+        return frozenset(self._down)
+
     # What the game does.
 
     def press(self, name: str) -> None:

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Final, NamedTuple, TypeVar
 
 from jostle.scripts.errors import ScriptError
@@ -20,6 +21,16 @@ MAX_LINE_LENGTH: Final = 10_000
 MAX_PROBLEMS: Final = 1000
 
 _logger: Final = logging.getLogger("jostle")
+
+
+@contextmanager
+def muted_logger() -> Iterator[None]:
+    """For a rewind, whose lines and errors the logger has had once already."""
+    was_disabled, _logger.disabled = _logger.disabled, True
+    try:
+        yield
+    finally:
+        _logger.disabled = was_disabled
 
 
 class LogLine(NamedTuple):

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import os
 from collections.abc import Collection, Mapping, MutableMapping, Sequence
-from typing import TYPE_CHECKING, Any, Never, TypeVar, cast
+from typing import TYPE_CHECKING, Any, Never, Self, TypeVar, cast
 
 from jostle.files import FileError
 from jostle.node_data import DataMap
 from jostle.node_fields import NODE_FIELDS, NodeField, read_only, refuse_departed
 from jostle.node_motion import MotionFields
+from jostle.recording.actions import recorded
 from jostle.scripts.attachments import Attachment
 from jostle.scripts.script import Script
 from jostle_api.calling import prefixed
@@ -25,6 +26,7 @@ from jostle_physics.components.thruster import Thruster
 from jostle_physics.entity import Entity
 from jostle_physics.errors import BadTypeError, BadValueError
 from jostle_physics.spelling import did_you_mean, fold
+from jostle_physics.state import StateTable
 
 if TYPE_CHECKING:
     from jostle.game import Game
@@ -77,6 +79,12 @@ class Node(Handle, MotionFields):
 
     __slots__ = ("_always", "_color", "_game", "_hooks", "_places", "_scripts")
 
+    def __new__(cls, game: Game, entity: Entity, color: Color | None) -> Self:
+        # One that is made up for a departed node's id is not that node's own object.
+        return (
+            game.tape.claim(cls, entity.id) if game.tape and entity.alive else object.__new__(cls)
+        )
+
     def __init__(self, game: Game, entity: Entity, color: Color | None) -> None:
         self._game, self._entity, self._color = game, entity, color
         self._in_lua = False
@@ -84,6 +92,18 @@ class Node(Handle, MotionFields):
         self._scripts: tuple[Script, ...] = ()
         self._hooks: Collection[str] = ()  # those that any of its scripts has
         self._places = 0  # how many scripts it has ever had
+
+    @classmethod
+    def _departed(cls, game: Game, id: int, name: str, tags: list[str]) -> Node:
+        """Stands for a node that has left the world, and that only a script or a log remembers."""
+        entity = Entity(StateTable(1), id, name, tags)
+        entity.alive = False
+        node = entity.handle = cls(game, entity, None)
+        return node
+
+    def _retire(self) -> None:
+        """A rewind has gone back to before it was made."""
+        self._entity.alive, self._scripts = False, ()
 
     def __repr__(self) -> str:
         return f"<Node {self.id} {self.name!r}{'' if self.alive else ' (destroyed)'}>"
@@ -184,6 +204,7 @@ class Node(Handle, MotionFields):
             raise prefixed("a component's name", error) from None
         return self._entity.components.get(kind)
 
+    @recorded
     def set_joint(self, fields: Mapping[str, Any] | None = None, **more: Any) -> None:
         """Give it a joint, in place of any that it has. Without fields, remove its joint."""
         refuse_departed(self, "set_joint")
@@ -193,6 +214,7 @@ class Node(Handle, MotionFields):
             parsed = Joint.parse({**(fields or {}), **more})
             self._game.physics.add_component(self._entity, "joint", parsed)
 
+    @recorded
     def destroy(self) -> None:
         """It stops existing at once, and leaves the world with its children as the tick ends."""
         if self.alive:
@@ -211,6 +233,7 @@ class Node(Handle, MotionFields):
         by_file = (each for each in self.scripts if name in (each.file, units[each.file].stem))
         return next(by_name, None) or next(by_file, None)
 
+    @recorded
     def attach(
         self, file: str | os.PathLike[str], params: Mapping[str, Any] | None = None
     ) -> Script | None:
@@ -231,6 +254,7 @@ class Node(Handle, MotionFields):
         game.raise_if_strict()
         return next(iter(attachment.scripts), None)
 
+    @recorded
     def detach(self, name: str) -> None:
         """Take off a behavior by its name, or all that a file gave by its stem or path."""
         script = self.script(name)
@@ -260,7 +284,14 @@ class Node(Handle, MotionFields):
         return getattr(self, self._field_spelled(name))
 
     def _write_any(self, name: str, value: object) -> None:
-        if name[0] == "_" or name in NODE_FIELDS:
+        if name[0] == "_":
+            object.__setattr__(self, name, value)
+        else:
+            self._set_field(name, value)
+
+    @recorded
+    def _set_field(self, name: str, value: object) -> None:
+        if name in NODE_FIELDS:
             object.__setattr__(self, name, value)
         elif script := self._holder_of(name):
             script._inspect("set_variable", name, copy_data(value))

@@ -6,12 +6,22 @@ from collections.abc import Iterator, MutableMapping, MutableSequence
 from typing import TYPE_CHECKING, Any
 
 from jostle.node_fields import refuse_departed
+from jostle.recording.actions import recorded
 from jostle_api.calling import prefixed
 from jostle_api.values import checked_key, copy_data
 from jostle_physics.errors import BadTypeError, RemovedError
 
 if TYPE_CHECKING:
     from jostle.node import Node
+
+
+@recorded
+def _write_data(node: Node, entry: str, path: object, *arguments: object) -> None:
+    try:
+        checked = copy_data(arguments)
+    except BadTypeError as error:
+        raise prefixed("data", error) from None
+    node._game.runtime.inspect(entry, node, path, *checked)
 
 
 class _View:
@@ -28,11 +38,7 @@ class _View:
 
     def _write(self, entry: str, *arguments: object) -> None:
         self.copy()  # refuses a view whose table is gone
-        try:
-            checked = copy_data(arguments)
-        except BadTypeError as error:
-            raise prefixed("data", error) from None
-        self._node._game.runtime.inspect(entry, self._node, self._path, *checked)
+        _write_data(self._node, entry, self._path, *arguments)
 
     def _view_of(self, key: object, value: Any) -> Any:
         if not isinstance(value, dict | list):

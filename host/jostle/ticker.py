@@ -65,8 +65,11 @@ class Ticker:
             game.population.remove_doomed()
             return
         game.physics.run_components()
-        for callback in self.on_tick:
-            callback()
+        if game.tape:
+            game.tape.run_on_tick(self.on_tick)
+        else:
+            for callback in self.on_tick:
+                callback()
         self._lap("components")
         contacts, notices = game.physics.step()
         self._lap("physics")
@@ -90,7 +93,9 @@ class Ticker:
         game = self._game
         listeners = game.events.listeners
         everyone = "collision_stay" in listeners or "trigger_stay" in listeners
-        nodes = game.nodes.present.values() if everyone else game.attachments.hearing_stays
+        # In order of id either way, so that scripts cannot tell whether the host listens.
+        hearing = sorted(game.attachments.hearing_stays, key=lambda node: node._entity.id)
+        nodes = game.nodes.present.values() if everyone else hearing
         return game.physics.staying(node._entity for node in nodes) if nodes else []
 
     def _tell_contacts(self, contacts: list[Contact]) -> None:

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any, ClassVar
+from collections.abc import Callable, Mapping
+from inspect import isfunction
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 from jostle_physics.entity import Entity
 from jostle_physics.errors import (
@@ -14,6 +15,7 @@ from jostle_physics.errors import (
     RemovedError,
 )
 from jostle_physics.fields import Declared
+from jostle_physics.witness import witnessed
 
 if TYPE_CHECKING:
     from jostle_physics.simulation import Simulation
@@ -44,6 +46,7 @@ class Component(Declared):
     """
 
     _references: ClassVar[tuple[str, ...]]  # the fields that name nodes
+    _methods: ClassVar[dict[str, Callable[..., Any]]]  # the public ones, without a witness
 
     _simulation: Simulation
     _entity: Entity
@@ -53,6 +56,15 @@ class Component(Declared):
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
         cls._references = tuple(name for name, field in cls.fields.items() if field.kind == "node")
+        members = {"update": Declared.update, **vars(cls)}
+        cls._methods = {
+            name: each for name, each in members.items() if isfunction(each) and name[0] != "_"
+        }
+        for name, method in cls._methods.items():
+            setattr(cls, name, witnessed(method))
+
+    def __new__(cls, simulation: Simulation, *_arguments: object) -> Self:
+        return simulation.witness.claim(cls) if simulation.witness else object.__new__(cls)
 
     def __init__(self, simulation: Simulation, entity: Entity, parsed: Mapping[str, Any]) -> None:
         complete = self._completed(parsed, simulation.units_per_metre)
@@ -115,6 +127,9 @@ class Component(Declared):
             self._stop()
             if self._references:
                 self._unwatch()
+        self._retire()
+
+    def _retire(self) -> None:
         vars(self)["_removed"] = True
 
     def _resolved(self, parsed: Mapping[str, Any]) -> dict[str, Entity]:

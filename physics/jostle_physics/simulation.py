@@ -17,6 +17,7 @@ from jostle_physics.rigs import Rigs
 from jostle_physics.settings import WorldSettings
 from jostle_physics.state import STRIDE, StateTable
 from jostle_physics.vectors import ONE, UNIT_Y, ZERO, Vec3
+from jostle_physics.witness import Witness
 
 S = TypeVar("S", bound=System)
 
@@ -51,6 +52,7 @@ class Simulation:
         held: Callable[[str], bool],
     ) -> None:
         self.settings, self.table = settings, table
+        self.witness: Witness | None = None
         self.resolve, self.held = resolve, held
         self.units_per_metre = settings.units_per_metre
         self.dt = 1.0 / settings.tick_rate
@@ -134,6 +136,15 @@ class Simulation:
         batch, self._batch = self._batch, []
         self._discard(batch)
 
+    def checkpoint(self) -> tuple[int, int]:
+        """For `return_to`."""
+        return self._last_id, self.table.top
+
+    def return_to(self, checkpoint: tuple[int, int]) -> None:
+        """Give back the ids and rows of abandoned entities, as if they had never been created."""
+        self._last_id, top = checkpoint
+        self.table.forget_rows_from(top)
+
     @staticmethod
     def _link(components: Sequence[Component]) -> None:
         for component in components:
@@ -193,10 +204,18 @@ class Simulation:
             entity.enabled = enabled
             self.restructure(entity)
 
-    def set_layer(self, entity: Entity, layer: str) -> None:
+    def set_layer(self, entity: Entity, layer: str | None) -> None:
+        """None has the layer follow from the node's components."""
         entity.live_row()
-        entity.chosen_layer = self.settings.parse_layer(layer)
+        entity.chosen_layer = None if layer is None else self.settings.parse_layer(layer)
         self.restructure(entity)
+
+    def add_layers(self, names: Iterable[str]) -> None:
+        """Those that exist keep their bits. The caller keeps to the limit."""
+        for name in names:
+            if name not in self.layers.bits:
+                self.settings._layers += (name,)
+                self.layers.add(name)
 
     def ignore_pair(self, first: str, second: str, ignored: bool = True) -> None:
         """Have two layers pass through each other unreported, or meet again."""

@@ -1,6 +1,7 @@
 """Checks a call's arguments against a builtin's declaration, and makes the call."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -26,6 +27,19 @@ def call(
     keywords: Mapping[str, Any] = _NO_KEYWORDS,
 ) -> Any:
     """Nothing is changed unless every argument is right."""
+    if builtin.is_the_games:
+        run = partial(_call, builtin, game, caller, arguments, keywords)
+        return game.call_own_builtin(builtin.name, run)
+    return _call(builtin, game, caller, arguments, keywords)
+
+
+def _call(
+    builtin: Builtin,
+    game: Game,
+    caller: Entity | None,
+    arguments: Sequence[Any],
+    keywords: Mapping[str, Any],
+) -> Any:
     signature = builtin.signature
     try:
         positional, options = _bind(builtin, game, arguments, keywords)

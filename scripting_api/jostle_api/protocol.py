@@ -1,6 +1,6 @@
 """What builtins need of the host."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from typing import Any, Protocol
 
 from jostle_physics.entity import Entity
@@ -79,3 +79,6 @@ class Game(Protocol):
     def events(self) -> Events: ...
     @property
     def journal(self) -> Journal: ...
+
+    def call_own_builtin(self, name: str, run: Callable[[], Any]) -> Any:
+        """Run one of the game's own builtins, unless a recording answers for it."""

@@ -6,6 +6,7 @@ import typer
 
 from jostle.cli.check import check
 from jostle.cli.fmt import fmt
+from jostle.cli.replay import replay
 from jostle.cli.run import run
 from jostle.cli.terminal import prepare_streams
 from jostle.cli.test import test
@@ -15,6 +16,7 @@ app.command()(run)
 app.command()(check)
 app.command()(test)
 app.command()(fmt)
+app.command()(replay)
 
 
 def _show_version(wanted: bool) -> None:

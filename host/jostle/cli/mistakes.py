@@ -10,6 +10,7 @@ import typer
 from jostle.cli.problems import Problem, show_problems
 from jostle.cli.terminal import Status, Terminal
 from jostle.files import FileError, decode
+from jostle.recording.logfile import RecordingError
 from jostle.scene.errors import SceneError
 from jostle_physics.errors import JostleError
 
@@ -56,6 +57,8 @@ def file_problem(code: str, error: FileError | SceneError, folder: Path = Path()
 def _problem(error: JostleError, scene_folder: Path) -> Problem:
     if isinstance(error, Mistake):
         return error.problem
+    if isinstance(error, RecordingError):
+        return Problem(error.code, error.message, error.file, error.line)
     if isinstance(error, FileError | SceneError):
         return file_problem("scene", error, scene_folder)
     return Problem("call", str(error))

@@ -29,6 +29,9 @@ def run(
     watch: Annotated[
         bool, typer.Option("--watch", help="Run in real time, and reload files as they are saved.")
     ] = False,
+    record: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write a recording for `jostle replay`.")
+    ] = None,
     as_json: options.AsJson = False,
     vm: options.Vm = None,
     builtins: options.Builtins = None,
@@ -47,7 +50,9 @@ def run(
         key_changes = read_inputs(inputs) if inputs else {}
         functions = import_builtins(builtins or [])
         vm_name = vm.value if vm else None
-        with jostle.load(scene, builtins=functions, seed=seed, vm=vm_name, watch=watch) as host:
+        with jostle.load(
+            scene, builtins=functions, seed=seed, vm=vm_name, watch=watch, record=record
+        ) as host:
             narrator = Narrator(host, terminal)
             driver = Driver(host, key_changes, terminal)
             if watch:

@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, MutableMapping
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Self
 
+from jostle.recording.actions import recorded
 from jostle_api.calling import prefixed
 from jostle_api.values import copy_data
 from jostle_physics.errors import BadTypeError, BadValueError, RemovedError
 from jostle_physics.spelling import did_you_mean
 
 if TYPE_CHECKING:
+    from jostle.game import Game
     from jostle.node import Node
     from jostle.scripts.attachments import Attachment
     from jostle.scripts.units import Program
@@ -19,7 +21,11 @@ if TYPE_CHECKING:
 class Script:
     """A Lua file or a behavior, attached to a node."""
 
-    __slots__ = ("_attached", "_attachment", "_id", "_program")
+    __slots__ = ("__weakref__", "_attached", "_attachment", "_id", "_program")
+
+    def __new__(cls, id: int, attachment: Attachment, program: Program) -> Self:
+        tape = attachment.node._game.tape
+        return tape.claim(cls, id) if tape else object.__new__(cls)
 
     def __init__(self, id: int, attachment: Attachment, program: Program) -> None:
         self._id, self._attachment, self._program = id, attachment, program
@@ -57,6 +63,7 @@ class Script:
         """Whether it waits for a reload, having failed to load or failed too often in a row."""
         return bool(self._inspect("is_suspended"))
 
+    @recorded
     def call(self, name: str, *args: object) -> Any:
         """Call one of its functions, and return the result as plain data.
 
@@ -66,18 +73,33 @@ class Script:
             arguments = copy_data(args)
         except BadTypeError as error:
             raise prefixed(f"the arguments of {name}", error) from None
-        game = self.node._game
         found, _, result = self._inspect("call", name, arguments)
         if not found and not self.suspended:
             advice = did_you_mean(name, sorted(self._inspect("function_names")))
             raise BadValueError(f"{self.file} has no function '{name}'{advice}")
-        game.raise_if_strict()
+        self._game.raise_if_strict()
         return copy_data(result, skip_opaque=True)
+
+    @recorded
+    def _set_param(self, name: str, value: object) -> None:
+        try:
+            value = copy_data(value)
+        except BadTypeError as error:
+            raise prefixed(f"param '{name}'", error) from None
+        if problem := self._inspect("set_param", name, value):
+            raise BadValueError(problem)
+
+    @property
+    def _game(self) -> Game:
+        return self.node._game
+
+    def _retire(self) -> None:
+        self._attached = False
 
     def _inspect(self, entry: str, *arguments: object) -> Any:
         if not self._attached:
             raise RemovedError(f"script '{self.name}' is no longer on node '{self.node.name}'")
-        return self.node._game.runtime.inspect(entry, self._id, *arguments)
+        return self._game.runtime.inspect(entry, self._id, *arguments)
 
 
 class _Params(MutableMapping[str, Any]):
@@ -91,12 +113,7 @@ class _Params(MutableMapping[str, Any]):
         return self._values()[name]
 
     def __setitem__(self, name: str, value: object) -> None:
-        try:
-            value = copy_data(value)
-        except BadTypeError as error:
-            raise prefixed(f"param '{name}'", error) from None
-        if problem := self._script._inspect("set_param", name, value):
-            raise BadValueError(problem)
+        self._script._set_param(name, value)
 
     def __delitem__(self, name: str) -> None:
         raise BadTypeError("a param cannot be removed; its script declares it")
