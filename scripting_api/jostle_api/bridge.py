@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from enum import IntEnum
+from time import perf_counter
 from typing import Any, Final
 
 from jostle_api import signals
@@ -12,9 +13,12 @@ from jostle_api.wire import Wire, encode_text
 from jostle_physics.errors import BadTypeError, BadValueError, JostleError
 from jostle_physics.state import StateTable
 
-_GROW_WIRE: Final = -1
+# Requests that the bridge answers itself; lua/wire.lua and lua/bridge.lua make them.
+_GROW_WIRE, _POLL, _LIFT_CAP, _RESTORE_CAP = -1, -2, -3, -4
+# These run no script, and must answer however much the scripts hold.
+_READING_ENTRIES: Final = frozenset({b"everything", b"variables", b"params", b"get_data"})
 # The runtime itself, and room for it to report that scripts have used up theirs.
-_RUNTIME_BYTES: Final = 8 * MEGABYTE
+_RUNTIME_BYTES: Final = 32 * MEGABYTE
 
 
 class Outcome(IntEnum):
@@ -37,9 +41,10 @@ class Bridge:
         self.depth = 0  # how many calls into Lua are under way
         # The last refusal's message, and the exception of a game's own code behind it.
         self.cause: tuple[str, BaseException] | None = None
-        self._wire = Wire(self.signals, node_by_id, max_cells=limits.memory // 2)
+        self._wire = Wire(self.signals, node_by_id, max_cells=limits.memory)
         self._interruption: BaseException | None = None
-        self._limits = limits
+        self._cap = 2 * limits.memory + _RUNTIME_BYTES
+        self._seconds = 0.0  # spent on calls from Lua
         self._functions: list[tuple[str, Callable[..., object]]] = []
         self._enter: Callable[..., bytes | None] | None = None
 
@@ -59,7 +64,7 @@ class Bridge:
             register_eval=False,
             register_builtins=False,
             unpack_returned_tuples=True,
-            max_memory=2 * self._limits.memory + _RUNTIME_BYTES,
+            max_memory=self._cap,
         )
         arrays: list[tuple[int, Any]] = [
             (table.rows.ctypes.data, table.cells),
@@ -92,26 +97,46 @@ class Bridge:
         if self._enter is None:
             raise JostleError("this host is closed")
         strings = self._wire.write(list(arguments)) if arguments else None
-        self.depth += 1
+        enter, lua, depth, is_reading = (
+            self._enter,
+            self._lua,
+            self.depth,
+            entry in _READING_ENTRIES,
+        )
         try:
-            return self._enter(entry, strings)
-        except self._lupa.LuaError as error:
-            interruption = self._interruption
+            self.depth = depth + 1
+            if is_reading:
+                lua.set_max_memory(0)
+            return enter(entry, strings)
+        except BaseException as error:
+            # Ctrl-C can also strike outside the guard of `_called_from_lua`, and come through lupa.
+            interruption = self._interruption if isinstance(error, Exception) else error
             if interruption is None and str(error).startswith("interrupted"):
                 interruption = KeyboardInterrupt()
+            if depth == 0:
+                self._interruption = None
+                lua.set_max_memory(0)
+                enter(b"recover_from_interrupt", None)
+                lua.set_max_memory(self._cap)
             if interruption is None:
                 raise JostleError(f"the script runtime failed: {error}") from error
-            if self.depth == 1:
-                self._interruption = None
-                self._enter(b"recover_from_interrupt", None)
             raise interruption from None
         finally:
-            self.depth -= 1
+            self.depth = depth
+            if is_reading:
+                lua.set_max_memory(self._cap)
 
-    def _called_from_lua(self, number: int, strings: bytes) -> tuple[int, bytes]:
-        if number == _GROW_WIRE:
+    def _serve(self, request: int) -> float:
+        if request == _GROW_WIRE:
             self._wire.grow()
-            return _DONE, b""
+        elif request != _POLL:
+            self._lua.set_max_memory(0 if request == _LIFT_CAP else self._cap)
+        return self._seconds
+
+    def _called_from_lua(self, number: int, strings: bytes) -> tuple[int, bytes] | float:
+        if number < 0:
+            return self._serve(number)
+        began = perf_counter()
         name, function = self._functions[number]
         try:
             result = function(*self._wire.read(strings))
@@ -124,6 +149,8 @@ class Bridge:
         except BaseException as interruption:
             self._interruption = interruption
             return int(Outcome.INTERRUPTED), b""
+        finally:
+            self._seconds += perf_counter() - began
 
     def _refusal(self, name: str, error: Exception) -> str:
         if isinstance(error, JostleError):

@@ -22,6 +22,9 @@ from jostle_physics.vectors import Vec3
 
 NIL, FALSE, TRUE, NUMBER, STRING, VEC, COLOR = range(7)
 NODE, DEPARTED, HIT, LIST, MAP, COMPONENT, OPAQUE = range(7, 14)
+# From Lua only: a long string that was sent before, by its number among those.
+REPEATED: Final = 14
+_LONG_STRING: Final = 256
 
 _HEADER: Final = 2
 _FIRST_CAPACITY: Final = 4096
@@ -172,7 +175,7 @@ def _as_double(number: float) -> float:
 
 
 class _Reader:
-    __slots__ = ("_at", "_containers", "_next", "_node_by_id", "_strings")
+    __slots__ = ("_at", "_containers", "_long", "_next", "_node_by_id", "_strings")
 
     def __init__(
         self, numbers: list[float], strings: bytes, node_by_id: Callable[[int, str | None], Handle]
@@ -180,6 +183,7 @@ class _Reader:
         self._next = iter(numbers).__next__
         self._strings, self._at, self._node_by_id = strings, 0, node_by_id
         self._containers: list[Any] = []
+        self._long: list[str] = []
 
     def take(self) -> Any:
         tag = self._next()
@@ -197,7 +201,11 @@ class _Reader:
         if tag in (STRING, OPAQUE):
             start, self._at = self._at, self._at + int(number)
             text = self._strings[start : self._at].decode("utf-8", "surrogateescape")
+            if number >= _LONG_STRING:
+                self._long.append(text)
             return text if tag == STRING else opaque(text)
+        if tag == REPEATED:
+            return self._long[int(number)]
         if tag == COLOR:
             return Color(number, self._next(), self._next(), self._next())
         if tag == DEPARTED:

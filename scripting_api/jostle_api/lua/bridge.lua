@@ -6,15 +6,17 @@ local call_python = require("python_side").call
 
 -- What Python answers; the order is that of `Outcome` in bridge.py.
 local DONE, REFUSED = 0, 1
+-- Requests that bridge.py answers itself.
+local POLL, LIFT_CAP, RESTORE_CAP = -2, -3, -4
 
 local bridge = {
   -- Set while Ctrl-C unwinds: nothing may catch it or start another hook.
   interrupted = false,
 }
 
---- Calls the Python function with this number.
-function bridge.call(number, ...)
-  local outcome, strings = call_python(number, (wire.write(...)))
+--- Calls the Python function with this number on what `wire.write` has written.
+function bridge.send(number, written)
+  local outcome, strings = call_python(number, written)
   if outcome == DONE then
     return (wire.read(strings))
   elseif outcome == REFUSED then
@@ -22,6 +24,26 @@ function bridge.call(number, ...)
   end
   bridge.interrupted = true
   error("interrupted", 0)
+end
+
+function bridge.call(number, ...)
+  return (bridge.send(number, (wire.write(...))))
+end
+
+--- Lets Python notice Ctrl-C. Returns the seconds that it has spent on calls from Lua so far.
+function bridge.poll()
+  return (call_python(POLL, ""))
+end
+
+--- Runs the runtime's own `fn` without the hard stop on memory, which scripts may have reached.
+function bridge.uncapped(fn)
+  call_python(LIFT_CAP, "")
+  local ok, result = pcall(fn)
+  call_python(RESTORE_CAP, "")
+  if not ok then
+    error(result, 0)
+  end
+  return result
 end
 
 -- Function 0 answers with the numbers of the others.

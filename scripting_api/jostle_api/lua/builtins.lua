@@ -4,6 +4,8 @@ local bridge = require("bridge")
 local budget = require("budget")
 local dispatch = require("dispatch")
 local fast = require("fast_builtins")
+local kinds = require("kinds")
+local memory = require("memory")
 local random = require("random")
 local settings = require("settings")
 local signals = require("signals")
@@ -11,6 +13,7 @@ local spelling = require("spelling")
 local timers = require("timers")
 local top_level = require("top_level")
 local vec3 = require("vec3")
+local wire = require("wire")
 
 -- A call into Python takes as long as this many steps of a script, or longer.
 local STEPS_PER_CALL = 20
@@ -19,12 +22,17 @@ local NOTHING = {}
 
 local function in_python(declared)
   local number, action = declared.number, not declared.at_top_level and declared.name
+  local is_queued = declared.name == "emit"
   local function call(...)
     if action then
       top_level.refuse(action)
     end
     budget.charge(STEPS_PER_CALL)
-    return (bridge.call(number, ...))
+    local written, bytes = wire.write(...)
+    if is_queued then
+      memory.queue(bytes)
+    end
+    return (bridge.send(number, written))
   end
   if not declared.as_caller then
     return call
@@ -50,7 +58,7 @@ local function remembering(generic)
     elseif rawequal(answer, NOTHING) then
       return nil
     end
-    return answer
+    return (kinds.unshared(answer))
   end
 end
 

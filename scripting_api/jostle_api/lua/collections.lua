@@ -78,7 +78,7 @@ end
 -- Breadth first, so that neither depth nor cycles matter, and shared parts stay shared.
 local function deep_copy(root, as_collections)
   if not kinds.is_container(root) then
-    return root
+    return (kinds.unshared(root))
   end
   local copies, queue, done = { [root] = {} }, { root }, 0
   while done < #queue do
@@ -104,6 +104,8 @@ local function deep_copy(root, as_collections)
           copies[value], queue[#queue + 1] = {}, value
         end
         value = copies[value]
+      else
+        value = kinds.unshared(value)
       end
       if as_collections and keys then
         collections.set(copy, key, value)

@@ -5,6 +5,7 @@ local collections = require("collections")
 local dispatch = require("dispatch")
 local handles = require("handles")
 local instances = require("instances")
+local kinds = require("kinds")
 local schedule = require("schedule")
 
 local deliveries = {}
@@ -61,10 +62,11 @@ function deliveries.contacts(contacts)
   for i = 1, contacts.n, 3 do
     local hook, hit = contacts[i], contacts[i + 2]
     local other = hit.node
-    for _, instance in ipairs(handles.record(contacts[i + 1]).instances) do
+    local listeners = handles.record(contacts[i + 1]).instances
+    for place, instance in ipairs(listeners) do
       -- A disabled node still hears the exit of what it was touching.
       if instances.start(instance) or ENDS_CONTACT[hook] and instance.started then
-        dispatch.hook(instance, hook, other, hit)
+        dispatch.hook(instance, hook, other, place < #listeners and kinds.unshared(hit) or hit)
       end
     end
   end

@@ -4,12 +4,17 @@ local bridge = require("bridge")
 local budget = require("budget")
 local clock = require("clock")
 local failures = require("failures")
+local memory = require("memory")
 local settings = require("settings")
 
 local steps, SLICE = budget.steps, budget.SLICE
 
 local running = { instance = nil }
-local dispatch = { running = running }
+local dispatch = {
+  running = running,
+  -- Lets go of what an instance still holds after passing the limit; set by hoarders.lua.
+  ran_out_of_memory = nil,
+}
 
 function dispatch.current()
   return running.instance
@@ -40,9 +45,9 @@ function dispatch.as_failure(caught, fn)
     caught.frames = failures.frames_at(fn)
   end
   if caught.message == "not enough memory" then
-    caught = budget.memory_failure(caught.frames)
-  elseif caught.message:find("stack overflow$") or caught.message == "error in error handling" then
-    caught.code, caught.message = "limit-stack", "stack overflow; is a recursion endless?"
+    caught = memory.failure(caught.frames)
+  elseif failures.means_overflow(caught.message) then
+    caught = failures.stack_overflow(caught.frames)
   end
   return caught
 end
@@ -69,6 +74,9 @@ end
 function dispatch.failed(instance, label, fn, failure)
   instance.failures, instance.failed_in = instance.failures + 1, fn
   instance.failed_at = clock.tick
+  if failure.code == "limit-memory" then
+    dispatch.ran_out_of_memory(instance, failure)
+  end
   if instance.failures >= settings.limits.failures then
     instance.suspended, failure.suspends = true, true
     dispatch.refresh(instance)

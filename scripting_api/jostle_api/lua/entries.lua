@@ -4,11 +4,14 @@ local bridge = require("bridge")
 local budget = require("budget")
 local clock = require("clock")
 local collections = require("collections")
+local collector = require("collector")
 local deliveries = require("deliveries")
 local dispatch = require("dispatch")
 local failures = require("failures")
 local handles = require("handles")
+local hoarders = require("hoarders")
 local instances = require("instances")
+local memory = require("memory")
 local ordered = require("ordered")
 local paused = require("paused")
 local platform = require("platform")
@@ -17,6 +20,7 @@ local reload = require("reload")
 local schedule = require("schedule")
 local shared = require("sandbox").shared
 local timers = require("timers")
+local top_level = require("top_level")
 local wire = require("wire")
 
 local entries = setmetatable({}, { __index = require("inspection") })
@@ -53,6 +57,7 @@ local function runner()
 end
 
 function entries.begin_tick(events, keys, actions)
+  memory.forget_queue()
   instances.start_new()
   if events then
     deliveries.events(events)
@@ -68,6 +73,7 @@ function entries.begin_tick(events, keys, actions)
     test.tick()
   end
   runner().run("fixed_update", clock.dt)
+  hoarders.audit()
   if clock.paused then
     paused.end_tick()
   end
@@ -84,6 +90,8 @@ function entries.frame(tick, dt)
   entries.set_clock(tick)
   runner().run("update", dt)
   runner().run("late_update", dt)
+  collector.catch_up()
+  hoarders.audit()
 end
 
 --- Returns a failure if Lua refuses the chunk; its programs then exist without code.
@@ -144,8 +152,8 @@ function entries.depart(departures)
   end
 end
 
-function entries.try_reload(files, stale, added, dropped)
-  return reload.try(collections.to_lua(files), collections.to_lua(stale), added, dropped)
+function entries.try_reload(files, stale, ...)
+  return reload.try(collections.to_lua(files), collections.to_lua(stale), ...)
 end
 
 entries.commit_reload = reload.commit
@@ -153,9 +161,10 @@ entries.resume_reload = reload.resume
 
 function entries.recover_from_interrupt()
   bridge.interrupted, budget.passed, dispatch.running.instance = false, nil, nil
+  top_level.enter(nil)
 end
 
-budget.open_account()
+memory.open_account()
 
 --- The arguments are in the wire's buffer as one list, and so is the result afterwards.
 return function(name, strings)

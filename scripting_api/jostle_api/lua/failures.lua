@@ -6,7 +6,7 @@ local text = require("text")
 local failures = {}
 
 local Failure = {}
-local MAX_LEVELS, MAX_FRAMES = 60, 12
+local MAX_LEVELS, MAX_FRAMES, MAX_MESSAGE = 60, 12, 10000
 
 -- The last error that left a coroutine, whose frames are not on the stack that the handler sees.
 local escaped
@@ -45,6 +45,16 @@ function failures.new(code, message, frames)
   return (setmetatable(failure, Failure))
 end
 
+function failures.stack_overflow(frames)
+  return failures.new("limit-stack", "stack overflow; is a recursion endless?", frames)
+end
+
+--- Whether this is how the VM says that a stack is full.
+function failures.means_overflow(message)
+  return type(message) == "string"
+    and (message:sub(-14) == "stack overflow" or message == "error in error handling")
+end
+
 function failures.is(value)
   return debug.getmetatable(value) == Failure
 end
@@ -55,7 +65,7 @@ end
 
 local function message_of(value)
   local readable, message = pcall(text.show, value)
-  return readable and message or "an error that cannot be shown"
+  return readable and message:sub(1, MAX_MESSAGE) or "an error that cannot be shown"
 end
 
 --- The message handler of every protected call into a script.

@@ -2,6 +2,10 @@
 -- numbers, strings, booleans, then nodes by id.
 
 local handles = require("handles")
+local meter = require("meter")
+
+-- Passing over a key costs this part of a step; sorting it costs a whole one.
+local GLANCE = 1 / 16
 
 local ordered = {}
 
@@ -13,6 +17,7 @@ local function array_length(t)
   while rawget(t, length + 1) ~= nil do
     length = length + 1
   end
+  meter.spend(length * GLANCE)
   return length
 end
 
@@ -56,6 +61,7 @@ function ordered.keys(t)
   append(keys, nodes)
   local fixed = #keys
   append(keys, others)
+  meter.spend(#keys - length)
   return keys, fixed
 end
 
@@ -95,6 +101,7 @@ local function current_listing(t)
     end
     count = count + 1
   end
+  meter.spend(count * GLANCE)
   -- Removed keys are skipped in passing, until they outnumber the others.
   return count * 2 < listing.count and list(t) or listing
 end

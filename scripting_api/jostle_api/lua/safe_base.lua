@@ -32,8 +32,11 @@ end
 
 function base.pairs(t)
   check_type("pairs", "table", t)
-  local step, over = ordered.pairs(safe.contents_of[t] or t)
-  return step, over, nil
+  if safe.contents_of[t] then
+    -- The loop's state would hand a script the library's own table.
+    return base.next, t, nil
+  end
+  return (ordered.pairs(t)), t, nil
 end
 
 function base.next(t, key)
@@ -42,10 +45,15 @@ function base.next(t, key)
   return following, value
 end
 
-function base.rawset(t, key, value)
+--- For functions that write past metatables.
+function safe.check_writable(function_name, t)
   if type(t) == "table" and not kinds.is_container(t) then
-    error(("rawset: %s cannot be changed"):format(kinds.describe(t)), 0)
+    error(("%s: %s cannot be changed"):format(function_name, kinds.describe(t)), 0)
   end
+end
+
+function base.rawset(t, key, value)
+  safe.check_writable("rawset", t)
   return (rawset(t, key, value))
 end
 
@@ -68,7 +76,7 @@ end
 --- An error as a script may see it: without a place in the runtime's own files.
 local function for_script(caught)
   if type(caught) == "string" then
-    return (caught:gsub("^jostle/[%w_.]+:%d+: ", ""))
+    return (string.gsub(caught, "^jostle/[%w_.]+:%d+: ", ""))
   end
   return failures.is(caught) and caught.message or caught
 end
@@ -88,7 +96,7 @@ end
 
 function base.xpcall(fn, handler, ...)
   return screened(xpcall(fn, function(caught)
-    if budget.passed or type(caught) == "userdata" then
+    if budget.is_fatal(caught) then
       return caught
     end
     return handler(for_script(caught))
@@ -98,7 +106,12 @@ end
 local coroutines = { create = coroutine.create, status = coroutine.status }
 safe.coroutine = coroutines
 
+-- Each coroutine that resumes another takes some of the machine's stack, which LuaJIT never checks.
+local MAX_NESTED = 60
+local nested = 0
+
 local function resumed(thread, ok, ...)
+  nested = nested - 1
   if not ok and coroutine.status(thread) == "dead" then
     failures.note_escape(thread, for_script((...)))
   end
@@ -107,7 +120,11 @@ end
 
 function coroutines.resume(thread, ...)
   check_type("resume", "thread", thread)
+  if nested == MAX_NESTED then
+    budget.overflow()
+  end
   safe.begun[thread] = true
+  nested = nested + 1
   return resumed(thread, coroutine.resume(thread, ...))
 end
 

@@ -7,7 +7,7 @@ local kinds = require("kinds")
 local text = {}
 
 -- A log line is for reading: past this, a container is cut short with "...".
-local MAX_DEPTH, MAX_ITEMS = 8, 2000
+local MAX_DEPTH, MAX_ITEMS, MAX_TEXT = 8, 2000, 10000
 
 function text.number(value)
   if value ~= value then
@@ -65,6 +65,7 @@ end
 function show(value, walk, depth)
   local kind = kinds.of(value)
   if kind == "string" then
+    value = depth > 0 and #value > MAX_TEXT and value:sub(1, MAX_TEXT) .. "..." or value
     return depth > 0 and '"' .. value .. '"' or value
   elseif kind == "number" then
     return text.number(value)

@@ -6,6 +6,7 @@ local color = require("color")
 local handles = require("handles")
 local hit = require("hit")
 local kinds = require("kinds")
+local meter = require("meter")
 local platform = require("platform")
 local python_side = require("python_side")
 local signals = require("signals")
@@ -13,6 +14,8 @@ local vec3 = require("vec3")
 
 local NIL, FALSE, TRUE, NUMBER, STRING, VEC, COLOR = 0, 1, 2, 3, 4, 5, 6
 local NODE, DEPARTED, HIT, LIST, MAP, COMPONENT, OPAQUE = 7, 8, 9, 10, 11, 12, 13
+local REPEATED, LONG_STRING = 14, 256
+local BYTES_A_STEP, BYTES_A_CELL = 32, 16
 local GROW = -1 -- the request that asks Python for a larger buffer
 local LONGEST_VALUE = 8
 local HEADER = 2
@@ -23,6 +26,7 @@ local cells, capacity = nil, 0
 local at -- the next cell
 local strings, string_count, string_at
 local containers, numbered
+local long_strings, long_count, string_bytes
 
 local function follow_buffer()
   local now = signals.cells[signals.WIRE_CAPACITY]
@@ -45,6 +49,14 @@ local function put_numbers(tag, values, count)
 end
 
 local function put_string(tag, value)
+  string_bytes = string_bytes + #value
+  if #value >= LONG_STRING then
+    long_strings = long_strings or {}
+    if long_strings[value] then
+      return put_pair(REPEATED, long_strings[value])
+    end
+    long_strings[value], long_count = long_count, long_count + 1
+  end
   put_pair(tag, #value)
   string_count = string_count + 1
   if string_count == 1 then
@@ -74,7 +86,9 @@ local function make_room()
   if at + LONGEST_VALUE > capacity then
     python_side.call(GROW, "")
     follow_buffer()
-    assert(at + LONGEST_VALUE <= capacity, "not enough memory")
+    if at + LONGEST_VALUE > capacity then
+      error("not enough memory", 0)
+    end
   end
 end
 
@@ -135,10 +149,12 @@ local function put_items(entry)
   end
 end
 
---- Writes the values into the buffer, and returns their strings, joined.
+--- Writes the values into the buffer, and returns their strings, joined, and about how many
+--- bytes a copy of the values takes.
 function wire.write(...)
   follow_buffer()
   at, string_count, strings, containers = HEADER, 0, "", nil
+  long_strings, long_count, string_bytes = nil, 0, 0
   local count = select("#", ...)
   for i = 1, count do
     put((select(i, ...)))
@@ -150,8 +166,9 @@ function wire.write(...)
   end
   cells[0], cells[1] = at, count
   local joined = string_count > 1 and table.concat(strings) or strings
-  strings, containers, numbered = nil, nil, nil
-  return joined
+  strings, containers, numbered, long_strings = nil, nil, nil, nil
+  meter.spend(at + math.floor(string_bytes / BYTES_A_STEP))
+  return joined, at * BYTES_A_CELL + string_bytes
 end
 
 local as_collections, is_map
@@ -239,6 +256,7 @@ function wire.read(joined, wants_collections)
     done = done + 1
     take_items(done)
   end
+  meter.spend(at + math.floor(string_at / BYTES_A_STEP))
   strings, containers, is_map = nil, nil, nil
   return value
 end
