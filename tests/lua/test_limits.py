@@ -3,6 +3,7 @@
 import signal
 import subprocess
 import sys
+import threading
 
 import pytest
 
@@ -164,3 +165,20 @@ def test_ctrl_c_leaves_a_host_that_steps_on(game, loop):
             assert child.communicate(timeout=30)[0] == "2 0 32\n"
         finally:
             child.kill()
+
+
+def test_ctrl_c_during_a_reload_keeps_the_old_code(game):
+    source = "n = 0 function fixed_update() n = n + 1 end"
+    host = game.run(source, limits={"steps": 10**14})
+    game.write("s.lua", "while true do pcall(function() while true do end end) end")
+    timer = threading.Timer(0.3, signal.raise_signal, [signal.SIGINT])
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        timer.start()
+        with pytest.raises(KeyboardInterrupt):
+            host.reload()
+    finally:
+        timer.cancel()
+        signal.signal(signal.SIGINT, before)
+    host.step()
+    assert host.find("a").script("s").state["n"] == 2

@@ -6,6 +6,8 @@ local kinds = require("kinds")
 local OBJECT, ITEM, FIELD, THREAD = 64, 12, 36, 1024
 -- Shorter strings are counted at each mention, which is cheaper than remembering them.
 local LONG_STRING = 256
+-- Past this many items of one table, a sample of the tables in it stands for the rest.
+local ALL_UP_TO, SAMPLE, SMALL = 20000, 31, 4096
 local HOLDS_MORE = { table = true, ["function"] = true, thread = true }
 
 local function open_table(t, add)
@@ -13,10 +15,16 @@ local function open_table(t, add)
   if kinds.is_container(t) then
     add(debug.getmetatable(t))
   end
+  local count = 0
   for key, value in next, t do
     bytes = bytes + (type(key) == "number" and key <= length and ITEM or FIELD)
+    count = count + 1
     add(key)
-    add(value)
+    if count <= ALL_UP_TO or type(value) ~= "table" then
+      add(value)
+    elseif count % SAMPLE == 0 then
+      add(value, SAMPLE)
+    end
   end
   return bytes
 end
@@ -52,23 +60,24 @@ local OPENERS = { table = open_table, ["function"] = open_function, thread = ope
 --- The weight of all that `root` reaches without passing through `seen`, which it is added to.
 return function(root, seen)
   local bytes, pending, count = 0, {}, 0
-  local function add(value)
+  local stands_for, share = {}, 1
+  local function add(value, times)
     local kind = type(value)
     if kind == "string" and #value < LONG_STRING then
-      bytes = bytes + #value
+      bytes = bytes + #value * share
     elseif kind == "string" and not seen[value] then
       bytes, seen[value] = bytes + #value, true
     elseif HOLDS_MORE[kind] and not seen[value] then
       count = count + 1
-      pending[count], seen[value] = value, true
+      pending[count], stands_for[count], seen[value] = value, times or share, true
     end
   end
   add(root)
   while count > 0 do
     local value = pending[count]
-    count = count - 1
+    share, count = stands_for[count], count - 1
     local own = OPENERS[type(value)](value, add)
-    bytes = bytes + own
+    bytes = bytes + own * (own < SMALL and share or 1)
   end
   return bytes
 end
