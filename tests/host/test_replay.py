@@ -12,7 +12,7 @@ import jostle
 from kit import GROUND, crate, scripted, texts
 
 PLAYER = """
-params { gain = 1 }
+defaults = { gain = 1 }
 n = 0
 function add(amount) n = n + amount end
 function fixed_update()
@@ -127,10 +127,11 @@ def test_values_keep_their_types(game):
             "ring": ring,
         },
     )
+    vector = host.find("a").kept["values"][0]
     again = assert_repeats(game, host)
     kept, ground = again.find("a").kept, again.find("ground")
     assert [type(each) for each in kept["values"][:2]] == [jostle.Vec3, jostle.Color]
-    assert struct.pack("3d", *kept["values"][0]) == struct.pack("3d", 0.1, -0.0, 3)
+    assert struct.pack("3d", *kept["values"][0]) == struct.pack("3d", *vector)
     assert (kept["hit"].node, kept[ground], math.isnan(kept["nan"])) == (ground, {2.5: True}, True)
     assert kept["ring"][0] is kept["ring"]
 

@@ -16,6 +16,10 @@ def replay(
         bool, typer.Option("--edited", help="Use today's files: the same play under the new code.")
     ] = False,
     as_json: options.AsJson = False,
+    vm: Annotated[
+        options.VmName | None,
+        typer.Option(case_sensitive=False, help="The Lua VM. By default the recorded one."),
+    ] = None,
     builtins: options.Builtins = None,
 ) -> None:
     """Run a recording again, and name the first thing that differs."""
@@ -30,7 +34,7 @@ def replay(
 
     with command_terminal(file, as_json=as_json) as terminal:
         functions, began = import_builtins(builtins or []), perf_counter()
-        result = jostle.replay(file, edited, builtins=functions)
+        result = jostle.replay(file, edited, builtins=functions, vm=vm.value if vm else None)
         with result.host as host:
             Narrator(host, terminal).recount()
             if as_json:

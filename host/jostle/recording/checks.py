@@ -115,7 +115,7 @@ class Checks:
                     yield node, f"{noun} {script}.{name}", value
             for part, noun in _SCRIPT_PARTS.items():
                 if value := instance.get(part):
-                    yield node, f"{noun} of {script}", value
+                    yield node, f"{noun} of {script}", tuple(value) if part == "random" else value
         for path, module in _entries(everything["modules"]):
             for name, value in _entries(module.get("variables")):
                 yield None, f"variable {name} of {path}", value

@@ -43,7 +43,9 @@ class Player(Tape):
         self._line = 2
         self._fault: RecordingError | None = None  # a script may swallow the exception itself
 
-    def play(self, count: int, builtins: Iterable[Callable[..., Any]]) -> None:
+    def play(
+        self, count: int, builtins: Iterable[Callable[..., Any]], vm: str | None = None
+    ) -> None:
         """Give the host a new world, and run the first `count` steps in it."""
         steps = self._recording.steps[:count]
         self._index_calls(steps)
@@ -53,7 +55,7 @@ class Player(Tape):
                 if not self._edited:
                     self.folder.learn(step.get("files", ()))
             if step is steps[0]:
-                self._start(step, builtins)
+                self._start(step, builtins, vm)
             else:
                 self._do(step)
             if self._fault:
@@ -80,10 +82,10 @@ class Player(Tape):
     def _is_skipped(self, step: Step) -> bool:
         return self._edited and step.get("do") == RELOAD
 
-    def _start(self, step: Step, builtins: Iterable[Callable[..., Any]]) -> None:
+    def _start(self, step: Step, builtins: Iterable[Callable[..., Any]], vm: str | None) -> None:
         with self._expecting_sense():
             [scene], limits = decode(self.host, step["scene"]), Limits.of(step["limits"])
-            seed, vm = step["seed"], step["vm"]
+            seed, vm = step["seed"], vm or step["vm"]
         self.host._start(scene, self.folder, builtins, limits, seed, vm, self)
 
     def _do(self, step: Step) -> None:

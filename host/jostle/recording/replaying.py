@@ -32,11 +32,13 @@ def replay(
     until: int | None = None,
     *,
     builtins: Iterable[Callable[..., Any]] = (),
+    vm: str | None = None,
 ) -> Replay:
     """Run a recording again, to its end or to the tick `until`.
 
     With `edited`, today's files take the place of the recorded ones. `builtins` do not run during
     the replay: they declare what edited scripts may call, and serve the host afterwards.
+    `vm` takes the place of the recorded one.
     """
     last = None if until is None else checked("until", values.integer, until, 0)
     recording = read_recording(path)
@@ -47,7 +49,7 @@ def replay(
     host = Host._blank()
     player = Player(host, recording, root, Identities(), edited=edited)
     try:
-        player.play(_steps_until(recording.steps, last), (recorded | given).values())
+        player.play(_steps_until(recording.steps, last), (recorded | given).values(), vm)
     except BaseException:
         host.close()
         raise
