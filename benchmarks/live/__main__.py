@@ -14,6 +14,7 @@ from rich.table import Table
 import jostle
 
 FRAME_MS = 1000 / 60
+TICKS_BETWEEN_SAVES = 120
 GUARD = Path(__file__).with_name("guard.lua").read_text(encoding="utf-8")
 BULLET = "function start(node) after(0.05, function() destroy(node) end) end"
 
@@ -50,7 +51,7 @@ def _time_reloads(folder: Path, console: Console) -> None:
     for _ in range(30):
         reloads.append(guards.reload())
         first_ticks.append(_milliseconds(guards.host.step))
-        ticks += [_milliseconds(guards.host.step) for _ in range(10)]
+        ticks += [_milliseconds(guards.host.step) for _ in range(TICKS_BETWEEN_SAVES)]
     table = Table("100 lines on 1,000 nodes", "median ms", "of a 60 Hz frame", box=None)
     for name, times in (("reload", reloads), ("the tick after", first_ticks), ("a tick", ticks)):
         median = statistics.median(times)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import islice
 from typing import TYPE_CHECKING, Any
 
 from jostle.node import Node
@@ -161,7 +162,8 @@ class Population:
         game, doomed = self._game, self._game.nodes.doomed
         told = 0
         while told < len(doomed):
-            newly = [entity.handle for entity in doomed.values()][told:]
+            latest = islice(reversed(doomed.values()), len(doomed) - told)
+            newly = [entity.handle for entity in latest][::-1]
             told = len(doomed)
             if hearing := [node for node in newly if "on_destroy" in node._hooks]:
                 game.runtime.destruction(hearing)

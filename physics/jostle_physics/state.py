@@ -42,8 +42,12 @@ ASLEEP = 29
 HAS_THRUSTER, THROTTLE, THRUST = 30, 31, 32
 # 1 about the world axes on which the body can turn, else 0, like FREE_X.
 TURN_X, TURN_Y, TURN_Z = 33, 34, 35
+# 1 on the row of an active character, whose velocity is in VX like a body's.
+CHARACTER = 36
+# Which way is up for a body in a gravity field, as a unit vector; zero means the world's.
+UP_X, UP_Y, UP_Z = 37, 38, 39
 
-STRIDE: Final = 36
+STRIDE: Final = 40
 
 _new_tuple = tuple.__new__  # twice as quick as a named tuple's own constructor
 
