@@ -59,6 +59,7 @@ class Game:
             StateTable(limits.nodes),
             resolve=self.nodes.resolve,
             held=self.input.is_down,
+            seed=seed,
         )
         self.library = Library(folder, self.catalogue, limits, seed)
         self.library.scene_files = lambda: self.scene.files

@@ -50,10 +50,12 @@ class Simulation:
         *,
         resolve: Callable[[Any, Entity], Entity],
         held: Callable[[str], bool],
+        seed: int | None = None,
     ) -> None:
         self.settings, self.table = settings, table
         self.witness: Witness | None = None
         self.resolve, self.held = resolve, held
+        self.seed = settings.seed if seed is None else seed  # all randomness follows from it
         self.units_per_metre = settings.units_per_metre
         self.dt = 1.0 / settings.tick_rate
         self.by_row: dict[int, Entity] = {}  # every entity, in order of id
