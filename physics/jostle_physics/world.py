@@ -79,9 +79,13 @@ class Motor(NamedTuple):
 
 
 class JointDef(NamedTuple):
-    """Its position is 0 where the anchors meet and the body is turned by `rest_rotation`."""
+    """Its position is 0 where the anchors meet and the body is turned by `rest_rotation`.
 
-    kind: str  # "fixed", "hinge" or "slider"
+    The position of a rope, a distance joint or a spring is the distance between its anchors, and
+    it has no motor. A wheel's position and motor are its axle's, and its limits are on its travel.
+    """
+
+    kind: str  # "fixed", "hinge", "ball", "slider", "rope", "distance", "spring" or "wheel"
     body: int | None  # None is the world
     target: int | None
     anchor: Vec3 = ZERO  # in the body's frame
@@ -91,6 +95,11 @@ class JointDef(NamedTuple):
     limits: tuple[float, float] | None = None  # radians or metres
     break_force: float = 0.0  # N; 0 is never
     collide_connected: bool = False
+    length: float | None = None  # of a rope, distance or spring; None leaves only the limits
+    stiffness: float = 0.0  # N/m, of a spring or a wheel; it must be stable however great
+    damping: float = 0.0  # N·s/m
+    swing_limit: float | None = None  # radians to either side, of a ball
+    twist_limit: float | None = None
 
 
 class JointReading(NamedTuple):
@@ -231,6 +240,10 @@ class World(ABC):
     @abstractmethod
     def set_motor(self, joint: JointId, motor: Motor) -> None:
         """Change a joint's motor, and wake both bodies."""
+
+    @abstractmethod
+    def set_joint_length(self, joint: JointId, length: float) -> None:
+        """Change the length of a joint that has one, and wake both bodies."""
 
     @abstractmethod
     def read_joint(self, joint: JointId) -> JointReading: ...

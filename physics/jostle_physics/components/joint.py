@@ -15,6 +15,10 @@ from jostle_physics.vectors import UNIT_Y, ZERO, Vec3
 from jostle_physics.world import JointDef, JointId, JointReading, Motor, StepEvents
 
 _MOTOR_FIELDS = {"motor_speed", "motor_force", "goal"}
+_TURNING = ("hinge", "ball", "wheel")
+_SLIDING = ("slider", "wheel")
+_WINCH_SPEED = 1.0  # m/s towards a goal, without a motor_speed
+_SPANS = ("rope", "distance", "spring")  # those with a length, which their motor winds
 
 
 def _rig_and_frame(entity: Entity | None) -> tuple[Rig | None, Pose]:
@@ -26,11 +30,24 @@ def _rig_and_frame(entity: Entity | None) -> tuple[Rig | None, Pose]:
     return entity.rig, entity.rig.pose_of(entity)
 
 
+def _optional_size(doc: str) -> Field[float | None, float | None]:
+    return Field("number", values.non_negative, None, doc, optional=True)
+
+
+def _radians(degrees: float | None) -> float | None:
+    return degrees and math.radians(degrees)
+
+
 class Joints(System):
-    """Tells joints that the step has broken them."""
+    """Runs winches, and tells joints that the step has broken them."""
 
     def set_up(self) -> None:
         self.by_id: dict[JointId, Joint] = {}
+        self.winches: dict[Joint, None] = {}
+
+    def before_step(self, dt: float) -> None:
+        for joint in self.winches:
+            joint._wind(dt)
 
     def after_step(self, events: StepEvents) -> None:
         for joint, force in events.broken:
@@ -52,14 +69,27 @@ class Joint(Component):
         "max_motor_torque": "motor_force",
         "motor_torque": "motor_force",
         "rate": "motor_speed",
+        "rest_length": "length",
+        "max_length": "length",
+        "distance": "length",
+        "spring": "stiffness",
+        "damper": "damping",
         "collide_bodies": "collide_connected",
         "enable_collision": "collide_connected",
     }
 
     kind = fields.choice(
-        ("fixed", "hinge", "slider"),
-        "A hinge turns about its anchor, and a slider moves along its axis.",
-        {"weld": "fixed", "revolute": "hinge", "pivot": "hinge", "prismatic": "slider"},
+        ("fixed", "hinge", "ball", "slider", *_SPANS, "wheel"),
+        "What it lets the bodies do. `distance` is a rod; a wheel is an axle on a sprung slider.",
+        {
+            "weld": "fixed",
+            "revolute": "hinge",
+            "pivot": "hinge",
+            "spherical": "ball",
+            "prismatic": "slider",
+            "rod": "distance",
+            "pin": "distance",
+        },
     )
     target: Field[Any, object] = Field(
         "node", values.reference, None, "The other node; none is the world.", optional=True
@@ -69,15 +99,22 @@ class Joint(Component):
         "Local to the target, or a world point. By default, where `anchor` is at the start."
     )
     axis = fields.vector(
-        UNIT_Y, "A slider's direction, local. A 2D hinge always turns about Z.", values.direction
+        UNIT_Y,
+        "The way a slider or wheel travels, local. A 2D hinge always turns about Z.",
+        values.direction,
     )
     limits: Field[tuple[float, float] | None, Sequence[float] | None] = Field(
         "list",
         values.interval,
         None,
-        "[min, max] from the starting pose, in degrees or metres.",
+        "[min, max] from the starting pose, in degrees or metres; for `distance`, lengths.",
         optional=True,
     )
+    swing_limit = _optional_size("How far a ball joint may swing to any side, in degrees.")
+    twist_limit = _optional_size("How far a 3D ball joint may twist either way, in degrees.")
+    length = _optional_size("Of a rope, rod or spring, in metres. By default, as at the start.")
+    stiffness = fields.number(400, "Of a spring or a wheel, in N/m.", values.non_negative)
+    damping = fields.number(20, "Of a spring or a wheel, in N·s/m.", values.non_negative)
     motor_speed = fields.optional_number(
         "Of this node relative to the target, in °/s or m/s. 0 holds still; none runs free."
     )
@@ -95,25 +132,32 @@ class Joint(Component):
     _placed: tuple[JointDef, JointId, list[Rig]] | None = None
     _rest = IDENTITY  # this node's starting pose, in the target's frame
     _pivot = ZERO  # where the anchor is held, in the target's frame
+    _span = 0.0  # the distance between the anchors at the start
     _last = JointReading()  # what it reads while it is out of the world
 
     @classmethod
     def _completed(cls, given: Mapping[str, Any], units_per_metre: float) -> dict[str, Any]:
         complete = super()._completed(given, units_per_metre)
-        if complete["kind"] == "hinge" and "motor_force" not in given:
+        if complete["kind"] in _TURNING and "motor_force" not in given:
             complete["motor_force"] *= units_per_metre  # a torque has a second length in it
         return complete
 
     @classmethod
     def _check(cls, complete: Mapping[str, Any]) -> None:
-        if complete["kind"] == "slider" and Vec3(*complete["axis"][:2]).length() < values.SMALLEST:
-            problem = "must have an x or a y: a 2D slider moves in the XY plane"
+        kind, limits = complete["kind"], complete["limits"]
+        if kind in _SLIDING and Vec3(*complete["axis"][:2]).length() < values.SMALLEST:
+            problem = f"must have an x or a y: a 2D {kind} moves in the XY plane"
             raise FieldValueError(cls.section, "axis", problem)
+        if kind == "distance" and limits and limits[0] < 0:
+            problem = "must not be negative: they are a distance joint's least and greatest length"
+            raise FieldValueError(cls.section, "limits", problem)
 
     def set_motor(self, speed: float | None, force: float | None = None) -> None:
         """Run at a speed in place of any goal, or run free if it is None."""
         if self.kind == "fixed":
-            problem = "must be hinge or slider for a motor to run, not fixed"
+            problem = (
+                "must be one that moves, such as hinge or slider, for a motor to run, not fixed"
+            )
             raise FieldValueError(self.section, "kind", problem)
         changes = {"motor_speed": speed, "goal": None}
         self.update(changes if force is None else {**changes, "motor_force": force})
@@ -143,18 +187,23 @@ class Joint(Component):
     def _start(self) -> None:
         self._values["broken"] = False
         self._rest = self._pose_in_target()
-        self._last = JointReading()
         self._find_pivot(self._rest)
+        self._last = JointReading(self._span)
 
     def _find_pivot(self, pose: Pose) -> None:
         anchor, pivot = pose.point(self._values["anchor"]), self._values["target_anchor"]
         if pivot is None:
             pivot = anchor
-        elif self._values["kind"] == "slider":
+        elif self._values["kind"] in _SLIDING:
             # Any point on the line will do, and the position counts from the start.
             axis = pose.direction(self._values["axis"])._replace(z=0.0).normalized()
             pivot += axis * axis.dot(anchor - pivot)
-        self._pivot = pivot
+        self._pivot, self._span = pivot, 0.0
+        if self._values["kind"] in _SPANS:
+            target = self._values["target"]
+            frame = IDENTITY if target is None else target.world_pose
+            gap = frame.point(anchor) - frame.point(pivot)
+            self._span = Vec3(*gap[: self._simulation.settings.dimensions]).length()
 
     def _changed(self, changes: Mapping[str, Any], before: Mapping[str, Any]) -> None:
         given = self._values
@@ -162,13 +211,92 @@ class Joint(Component):
         if changed & {"kind", "target"} or ("target" in changes and given["broken"]):
             self._start()
         elif changed & {"anchor", "target_anchor", "axis"}:
-            self._find_pivot(self._rest if given["kind"] == "slider" else self._pose_in_target())
+            self._find_pivot(self._rest if given["kind"] in _SLIDING else self._pose_in_target())
+        elif given["kind"] in _SPANS and changed <= {"length", *_MOTOR_FIELDS}:
+            if changed:
+                self._change_span(changed)
+            return
         elif changed <= _MOTOR_FIELDS:
             if changed and self._placed is not None:
                 self._simulation.world.set_motor(self._placed[1], self._motor())
             return
         self._release()
         self._refresh()
+
+    def _change_span(self, changed: set[str]) -> None:
+        if self._placed is None:
+            return
+        definition, joint, _ = self._placed
+        if definition.length is None and "length" not in changed and self._powered:
+            self._values["length"] = self._simulation.world.read_joint(joint).position
+        if definition.length is None or self._runs_free:
+            self._refresh()
+        else:
+            self._resize()
+            self._enlist_winch()
+
+    @property
+    def _powered(self) -> bool:
+        return self._values["motor_speed"] is not None or self._values["goal"] is not None
+
+    @property
+    def _runs_free(self) -> bool:
+        """Whether it is a rod that telescopes between its limits."""
+        given = self._values
+        return given["kind"] == "distance" and given["limits"] is not None and not self._powered
+
+    @property
+    def _origin(self) -> float:
+        """The world's position for it when the user's is 0."""
+        return 0.0 if self._values["kind"] == "distance" else self._span
+
+    def _world_limits(self) -> tuple[float, float] | None:
+        limits = self._values["limits"]
+        unit = 1.0 if self._values["kind"] == "wheel" else self._unit
+        return limits and (limits[0] * unit + self._origin, limits[1] * unit + self._origin)
+
+    def _world_length(self) -> float | None:
+        length = self._get_length()
+        if length is None or self._runs_free:
+            return None
+        # A spring may press against a limit, but a rod would fight it for ever.
+        limits = self._world_limits() if self._values["kind"] != "spring" else None
+        return length if limits is None else max(min(max(length, limits[0]), limits[1]), 0.0)
+
+    def _resize(self) -> None:
+        length = self._world_length()
+        assert self._placed is not None and length is not None
+        definition, joint, rigs = self._placed
+        self._simulation.world.set_joint_length(joint, length)
+        self._placed = (definition._replace(length=length), joint, rigs)
+
+    def _enlist_winch(self) -> None:
+        winches = self._simulation.system(Joints).winches
+        if self._values["kind"] in _SPANS and self._powered:
+            winches[self] = None
+        else:
+            winches.pop(self, None)
+
+    def _wind(self, dt: float) -> None:
+        """Move `length` by one tick of the motor, unless the load is too much for it."""
+        given, length = self._values, self._world_length()
+        assert length is not None
+        speed = given["motor_speed"] or 0.0
+        if given["goal"] is not None:
+            fastest = abs(speed) or _WINCH_SPEED * self._simulation.units_per_metre
+            speed = min(max((given["goal"] + self._origin - length) / dt, -fastest), fastest)
+        low, high = self._world_limits() or (0.0, math.inf)
+        wound = max(min(max(length + speed * dt, low), high), 0.0)
+        if abs(wound - length) < values.SMALLEST:
+            return
+        reading = self._reading()
+        against_load = (wound - length) * (reading.position - length) <= 0
+        if not (against_load and reading.force >= given["motor_force"]):
+            given["length"] = wound
+            self._resize()
+
+    def _state(self) -> object:
+        return super()._state(), self._span
 
     def _lost(self, entity: Entity) -> None:
         self._release()
@@ -177,7 +305,7 @@ class Joint(Component):
     @property
     def _unit(self) -> float:
         """One of the user's units of position, in the world's."""
-        return 1.0 if self._values["kind"] == "slider" else math.pi / 180
+        return math.pi / 180 if self._values["kind"] in _TURNING else 1.0
 
     def _motor(self) -> Motor:
         speed, goal, unit = self._values["motor_speed"], self._values["goal"], self._unit
@@ -196,7 +324,7 @@ class Joint(Component):
         ):
             self._release()
             return
-        rest, limits = target_frame.then(self._rest), given["limits"]
+        rest = target_frame.then(self._rest)
         definition = JointDef(
             given["kind"],
             None if rig is None else rig.row,
@@ -205,9 +333,14 @@ class Joint(Component):
             target_frame.point(self._pivot),
             rest.rotation - frame.rotation,
             rest.direction(given["axis"]),
-            limits and (limits[0] * self._unit, limits[1] * self._unit),
+            self._world_limits(),
             given["break_force"],
             given["collide_connected"],
+            self._world_length(),
+            given["stiffness"],
+            given["damping"],
+            _radians(given["swing_limit"]),
+            _radians(given["twist_limit"]),
         )
         if self._placed is None or self._placed[0] != definition:
             self._release()
@@ -216,6 +349,7 @@ class Joint(Component):
             for each in rigs:
                 each.attached[self] = 0.0
             self._placed = (definition, joint, rigs)
+        self._enlist_winch()
 
     def _release(self) -> None:
         if self._placed is not None:
@@ -224,6 +358,7 @@ class Joint(Component):
             self._last = JointReading(self._simulation.world.read_joint(joint).position)
             self._simulation.world.remove_joint(joint)
             del self._simulation.system(Joints).by_id[joint]
+            self._simulation.system(Joints).winches.pop(self, None)
             for rig in rigs:
                 del rig.attached[self]
 
@@ -233,7 +368,13 @@ class Joint(Component):
         return self._last if placed is None else self._simulation.world.read_joint(placed[1])
 
     def _get_position(self) -> float:
-        return self._reading().position / self._unit
+        return (self._reading().position - self._origin) / self._unit
+
+    def _get_length(self) -> float | None:
+        length: float | None = self._values["length"]
+        if self._values["kind"] not in _SPANS:
+            return None
+        return self._span if length is None else length
 
     def _get_speed(self) -> float:
         return self._reading().speed / self._unit

@@ -28,7 +28,7 @@ def thrust(node: ThrusterNode) -> float:
 def set_joint_motor(
     node: JointNode, speed: float | None = None, force: NonNegative | None = None
 ) -> None:
-    """Drive a hinge in °/s or a slider in m/s, with at most `force` N·m or N.
+    """Turn a joint in °/s, or slide or wind it in m/s, with at most `force` N·m or N.
 
     A speed of 0 holds the joint still, and no speed frees it. It takes over from any `goal`.
     """

@@ -83,17 +83,58 @@ class Link:
         self._constraints, self._bearers, self._drive = [], [], None
 
     @property
+    def ends(self) -> tuple[pymunk.Body, pymunk.Body]:
+        return self._target, self._body
+
+    @property
     def keeps_apart(self) -> bool:
         """Whether it stops its bodies from meeting."""
         return bool(self._constraints) and not self.definition.collide_connected
 
     def _make(self, turns: bool) -> list[pymunk.Constraint]:
-        return [*self._hold_angle(turns), self._pivot()]
+        return [*self._hold_angle(turns), *self._hold_anchor()]
 
-    def _pivot(self) -> pymunk.Constraint:
-        pivot = pymunk.PivotJoint(self._target, self._body, self._target_anchor, self._anchor)
-        self._bearers = [pivot]
-        return pivot
+    def _hold_anchor(self) -> list[pymunk.Constraint]:
+        self._bearers = [pymunk.PivotJoint(*self.ends, self._target_anchor, self._anchor)]
+        return self._bearers
+
+    @property
+    def _axis(self) -> Vec2d:
+        return Vec2d(*self.definition.axis[:2]).normalized()
+
+    @property
+    def _far(self) -> float:
+        return _FAR * self._units_per_metre
+
+    @property
+    def _behind(self) -> Vec2d:
+        """A point of the target from which distances are positions along the axis."""
+        return self._target_anchor - self._axis * self._far
+
+    def _rail(self) -> list[pymunk.Constraint]:
+        """What keeps the anchor on the axis, and within its limits."""
+        beside = self._target_anchor - self._axis.perpendicular() * self._far
+        rail = pymunk.PinJoint(*self.ends, beside, self._anchor)
+        rail.distance = self._far
+        if self.definition.limits is None:
+            return [rail]
+        low, high = (max(self._far + end, 0) for end in self.definition.limits)
+        return [rail, pymunk.SlideJoint(*self.ends, self._behind, self._anchor, low, high)]
+
+    def _relative_velocity(
+        self, motions: list[tuple[Vec2d, float]], points: tuple[Vec2d, Vec2d]
+    ) -> Vec2d:
+        """Of a world point on the body, from one on the target."""
+        target, own = (
+            velocity + (point - body.local_to_world(body.center_of_gravity)).perpendicular() * spin
+            for body, (velocity, spin), point in zip(self.ends, motions, points, strict=True)
+        )
+        return own - target
+
+    @property
+    def _limits(self) -> tuple[float, float] | None:
+        """Those on the position that the motor drives."""
+        return self.definition.limits
 
     def _hold_angle(self, turns: bool) -> list[pymunk.Constraint]:
         rest = self.definition.rest_rotation.z
@@ -117,9 +158,15 @@ class Link:
     def _set_drive(self, speed: float, force: float) -> None:
         raise NotImplementedError
 
+    def set_length(self, length: float) -> None:
+        raise NotImplementedError
+
+    def _impulse(self) -> float:
+        return math.hypot(*(each.impulse for each in self._bearers))
+
     def force(self) -> float:
         dt = self._space.current_time_step
-        return math.hypot(*(each.impulse for each in self._bearers)) / dt if dt else 0.0
+        return self._impulse() / dt if dt else 0.0
 
     def read(self) -> JointReading:
         """Its speed comes from the table, which has any impulse since the step."""
@@ -133,7 +180,7 @@ class Link:
         self.motor = motor
         if self._drive is not None:
             powered = motor.speed is not None or motor.goal is not None
-            steered = powered or self.definition.limits is not None
+            steered = powered or self._limits is not None
             self._drive.pre_solve = self._steer if steered else None
             self._driven = (0.0, 0.0)
             self._set_drive(0.0, 0.0)
@@ -148,7 +195,7 @@ class Link:
 
     def _steer(self, drive: pymunk.Constraint, space: pymunk.Space) -> None:
         """In each substep while awake, once the bodies have moved: set the drive for the solver."""
-        motor, limits = self.motor, self.definition.limits
+        motor, limits = self.motor, self._limits
         position, dt = self._position(), space.current_time_step
         speed, force = motor.speed or 0.0, 0.0 if motor.speed is None else motor.force
         if motor.goal is not None:
@@ -176,12 +223,10 @@ class Hinge(Link):
         if turns:
             self._drive = pymunk.SimpleMotor(self._target, self._body, 0.0)
             parts.append(self._drive)
-            if self.definition.limits is not None:
-                low, high = (
-                    end + self.definition.rest_rotation.z for end in self.definition.limits
-                )
+            if self._limits is not None:
+                low, high = (end + self.definition.rest_rotation.z for end in self._limits)
                 parts.append(pymunk.RotaryLimitJoint(self._target, self._body, low, high))
-        return [*parts, self._pivot()]
+        return [*parts, *self._hold_anchor()]
 
     def _position(self) -> float:
         return self._body.angle - self._target.angle - self.definition.rest_rotation.z
@@ -202,32 +247,26 @@ class Hinge(Link):
         self._drive.rate, self._drive.max_force = -speed, force
 
 
+class Ball(Hinge):
+    """In a plane it is a hinge, whose swing limit bounds the angle on both sides."""
+
+    @property
+    def _limits(self) -> tuple[float, float] | None:
+        limits, swing = self.definition.limits, self.definition.swing_limit
+        if swing is None:
+            return limits
+        low, high = (min(max(end, -swing), swing) for end in limits or (-swing, swing))
+        return low, high
+
+
 class Slider(Link):
-    @property
-    def _axis(self) -> Vec2d:
-        return Vec2d(*self.definition.axis[:2]).normalized()
-
-    @property
-    def _far(self) -> float:
-        return _FAR * self._units_per_metre
-
     @property
     def _slack(self) -> float:
         return _LIMIT_SLACK * self._units_per_metre
 
     def _make(self, turns: bool) -> list[pymunk.Constraint]:
-        ends, far = (self._target, self._body), self._far
-        behind = self._target_anchor - self._axis * far
-        beside = self._target_anchor - self._axis.perpendicular() * far
-        self._drive = pymunk.PinJoint(*ends, behind, self._anchor)
-        rail = pymunk.PinJoint(*ends, beside, self._anchor)
-        rail.distance = far
-        self._bearers = [self._drive, rail]
-        if self.definition.limits is not None:
-            low, high = (far + end for end in self.definition.limits)
-            self._bearers.append(
-                pymunk.SlideJoint(*ends, behind, self._anchor, max(low, 0), max(high, 0))
-            )
+        self._drive = pymunk.PinJoint(*self.ends, self._behind, self._anchor)
+        self._bearers = [self._drive, *self._rail()]
         return [*self._hold_angle(turns), *self._bearers]
 
     def _position(self) -> float:
@@ -236,11 +275,8 @@ class Slider(Link):
 
     def _speed(self, motions: list[tuple[Vec2d, float]]) -> float:
         point = self._body.local_to_world(self._anchor)
-        target, own = (
-            velocity + (point - body.local_to_world(body.center_of_gravity)).perpendicular() * spin
-            for body, (velocity, spin) in zip((self._target, self._body), motions, strict=True)
-        )
-        return self._axis.rotated(self._target.angle).dot(own - target)
+        velocity = self._relative_velocity(motions, (point, point))
+        return self._axis.rotated(self._target.angle).dot(velocity)
 
     def _inverse_inertia(self) -> float:
         return 1 / self._target.mass + 1 / self._body.mass
@@ -250,9 +286,6 @@ class Slider(Link):
         assert isinstance(self._drive, pymunk.PinJoint)
         self._drive.distance = 2 * self._far if speed > 0 else 0.0
         self._drive.max_bias, self._drive.max_force = abs(speed), force
-
-
-LINKS: Final[dict[str, type[Link]]] = {"fixed": Link, "hinge": Hinge, "slider": Slider}
 
 
 def position_lock(body: pymunk.Body, axes: str) -> pymunk.Constraint:

@@ -12,10 +12,11 @@ from jostle_physics.backends.chipmunk import access
 from jostle_physics.backends.chipmunk.casts import Casts
 from jostle_physics.backends.chipmunk.exchange import Exchange
 from jostle_physics.backends.chipmunk.glides import Glides
-from jostle_physics.backends.chipmunk.joints import ERROR_BIAS, LINKS, Link, discard, position_lock
+from jostle_physics.backends.chipmunk.joints import ERROR_BIAS, Link, discard, position_lock
 from jostle_physics.backends.chipmunk.records import Fixture, Solid
 from jostle_physics.backends.chipmunk.shapes import make_shapes, mass_properties
 from jostle_physics.backends.chipmunk.sleep import drop_ghost, keep_a_shape, put_to_sleep
+from jostle_physics.backends.chipmunk.springs import LINKS
 from jostle_physics.backends.chipmunk.touches import Touches
 from jostle_physics.settings import WorldSettings
 from jostle_physics.state import STRIDE, StateTable
@@ -333,6 +334,10 @@ class ChipmunkWorld(World):
 
     def set_motor(self, joint: JointId, motor: Motor) -> None:
         self._links[joint].set_motor(motor)
+        self._wake_ends(self._links[joint])
+
+    def set_joint_length(self, joint: JointId, length: float) -> None:
+        self._links[joint].set_length(length)
         self._wake_ends(self._links[joint])
 
     def read_joint(self, joint: JointId) -> JointReading:
