@@ -10,8 +10,10 @@ from jostle.events import Events, Outbox
 from jostle.files import FileError, Folder
 from jostle.input import Input
 from jostle.journal import Journal
+from jostle.levels import Levels
 from jostle.node import Node
 from jostle.node_fields import NODE_FIELDS
+from jostle.nursery import GameNursery
 from jostle.population import Population
 from jostle.registry import Registry
 from jostle.scene import Scene
@@ -40,11 +42,11 @@ class Game:
         *,
         builtins: Iterable[Callable[..., Any]],
         limits: Limits,
-        seed: int,
+        seed: int | None,
         strict: bool,
         vm: str | None,
     ) -> None:
-        self.scene, self.settings, self.limits, self.strict = scene, scene.world, limits, strict
+        self.limits, self.strict = limits, strict
         self.is_busy = False  # a tick, a frame or a reload is under way
         self.tape: Tape | None = None
         self.catalogue = Catalogue(builtins)
@@ -54,6 +56,14 @@ class Game:
         self.events = Events(self.outbox, limits.events)
         self.nodes: Registry = Registry()
         self.input = Input(scene.input, lambda: self.runtime.answers_changed())
+        self.levels: Levels = Levels(self)
+        self._chosen_seed, self._vm = seed, vm
+        self._make_world(scene, folder)
+
+    def _make_world(self, scene: Scene, folder: Folder) -> None:
+        """Make the parts that last as long as one scene."""
+        self.scene, self.settings, limits = scene, scene.world, self.limits
+        seed = scene.world.seed if self._chosen_seed is None else self._chosen_seed
         self.physics: Simulation = Simulation(
             self.settings,
             StateTable(limits.nodes),
@@ -61,11 +71,33 @@ class Game:
             held=self.input.is_down,
             seed=seed,
         )
+        self.physics.nursery = GameNursery(self)
         self.library = Library(folder, self.catalogue, limits, seed)
+        self.physics.read_file = self._read_file
         self.library.scene_files = lambda: self.scene.files
         self.attachments = Attachments(self)
         self.population: Population = Population(self)
-        self.runtime: Runtime = Runtime(self, self, self.catalogue, limits, vm)
+        self.runtime: Runtime = Runtime(self, self, self.catalogue, limits, self._vm)
+
+    def replace_world(self, scene: Scene) -> None:
+        """Put a new world, without its nodes, in place of one that has been emptied."""
+        old_runtime, (last_id, _) = self.runtime, self.physics.checkpoint()
+        time = self.ticker.time
+        self._make_world(scene, self.library.folder)
+        old_runtime.close()
+        self.physics.return_to((last_id, 0))
+        self.use_tape(self.tape)
+        self.events.take_for_scripts()
+        self.input.rename(scene.input)
+        self.journal.forget_repeats()
+        self.ticker.begin_scene(time)
+
+    def _read_file(self, path: str, max_bytes: int) -> bytes:
+        folder = self.library.folder
+        try:
+            return folder.read_bytes(folder.locate(path), max_bytes)
+        except FileError as error:
+            raise BadValueError(error.message) from None
 
     def use_tape(self, tape: Tape | None) -> None:
         self.tape = self.physics.witness = tape

@@ -133,7 +133,6 @@ class Host:
     ) -> None:
         """Make the world, in place of any earlier one."""
         read = read_scene(scene, folder, limits.nodes, limits.nesting)
-        seed = read.world.seed if seed is None else seed
         self._game: Game = Game(
             read, folder, builtins=builtins, limits=limits, seed=seed, strict=False, vm=vm
         )
@@ -228,7 +227,7 @@ class Host:
     @property
     def time(self) -> float:
         """Game seconds."""
-        return self.tick / self.tick_rate
+        return self._game.ticker.time
 
     @property
     def tick_rate(self) -> float:

@@ -36,6 +36,12 @@ class Input:
     def held(self) -> frozenset[str]:
         return frozenset(self._down)
 
+    def rename(self, names: InputMap) -> None:
+        """Take another scene's actions and axes. What the player holds stays held."""
+        before, self.names = self.names.axes, names
+        kept = (name for name in self._set_axes if names.axes.get(name) == before.get(name))
+        self._set_axes = {name: self._set_axes[name] for name in kept}
+
     # What the game does.
 
     def press(self, name: str) -> None:

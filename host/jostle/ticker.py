@@ -34,6 +34,19 @@ class Ticker:
         self.on_tick: list[Callable[[], object]] = []
         self._lap_began = 0.0
         self._scripts_tick = 0  # what Lua's clock shows
+        self._time_offset = 0.0  # from earlier scenes with other tick rates
+
+    @property
+    def time(self) -> float:
+        return self._time_offset + self.tick / self._game.settings.tick_rate
+
+    def begin_scene(self, time: float) -> None:
+        """Unpaused and at full speed, with the clock going on from `time`."""
+        self.paused = self._scripts_paused = False
+        self.time_scale = 1.0
+        self._time_offset = time - self.tick / self._game.settings.tick_rate
+        self._scripts_tick = self.tick
+        self._game.runtime.resume_clock(self.tick, self._time_offset)
 
     def _lap(self, phase: str) -> None:
         now = perf_counter()
@@ -63,6 +76,7 @@ class Ticker:
         self._lap("scripts")
         if self._scripts_paused:
             game.population.remove_doomed()
+            game.levels.swap_if_asked()
             return
         game.physics.run_components()
         if game.tape:
@@ -75,11 +89,14 @@ class Ticker:
         self._lap("physics")
         for entity, name, data in notices:
             game.events.announce(name, data, entity, entity)
+        for entity, data in game.physics.impacts.take():
+            game.events.tell_host("impact", data, entity)
         self._tell_contacts(contacts + self._stays())
         self._lap("contacts")
         game.population.remove_doomed()
         self._lap("removal")
         self.tick += 1
+        game.levels.swap_if_asked()
 
     def run_frame(self, seconds: float) -> None:
         self._lap_began = perf_counter()
@@ -87,6 +104,7 @@ class Ticker:
         self._tell_scripts_of_pause()
         self._scripts_tick = self.tick
         self._game.runtime.frame(self.tick, seconds)
+        self._game.levels.swap_if_asked()
         self._lap("frame")
 
     def _stays(self) -> list[Contact]:

@@ -62,7 +62,16 @@ class Ticker(Protocol):
     def set_paused(self, paused: bool) -> None: ...
 
 
+class Levels(Protocol):
+    @property
+    def current(self) -> str: ...
+
+    def ask_for(self, name: str) -> None: ...
+
+
 class Game(Protocol):
+    @property
+    def levels(self) -> Levels: ...
     @property
     def ticker(self) -> Ticker: ...
     @property

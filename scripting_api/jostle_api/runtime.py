@@ -155,6 +155,9 @@ class Runtime:
     def set_clock(self, tick: int) -> None:
         self._enter(b"set_clock", tick)
 
+    def resume_clock(self, tick: int, time_offset: float) -> None:
+        self._enter(b"resume_clock", tick, time_offset)
+
     def frame(self, tick: int, dt: float) -> None:
         self._enter(b"frame", tick, dt)
 

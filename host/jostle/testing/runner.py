@@ -77,6 +77,7 @@ def _subject(case: Case, host: Host, root: Path) -> Script | None:
 
 def _play(case: Case, host: Host, subject: Script) -> tuple[Problem | None, list[Side]]:
     game = host._game
+    game.levels.is_held = True
     game.runtime.inspect("begin_test", subject._id, case.number)
     for _ in range(math.ceil(MAX_SECONDS * host.tick_rate) + 1):
         host.step()

@@ -35,9 +35,16 @@ function ordered.on_unordered_keys()
   end
 end
 
+local time_offset = 0 -- from earlier scenes with other tick rates
+
 function entries.set_clock(tick)
-  clock.tick, clock.time = tick, tick / clock.rate
+  clock.tick, clock.time = tick, time_offset + tick / clock.rate
   shared.tick, shared.time = clock.tick, clock.time
+end
+
+function entries.resume_clock(tick, offset)
+  time_offset = offset
+  entries.set_clock(tick)
 end
 
 local test = nil -- the module behavior.testing, in a world that runs a test

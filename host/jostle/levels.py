@@ -1,0 +1,60 @@
+"""`scene.load`: one scene gives way to another, and the game's side of things goes on."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Final
+
+from jostle.scene import Scene, SceneError, read_scene
+from jostle.scene_reload.change import rehearse
+from jostle_physics.errors import BadValueError
+
+if TYPE_CHECKING:
+    from jostle.game import Game
+
+_SUFFIX: Final = ".json"
+
+
+class Levels:
+    def __init__(self, game: Game) -> None:
+        self._game = game
+        self.coming: Scene | None = None
+        # A behavior's test would end with its scene, so there a load only changes the name.
+        self.is_held = False
+
+    @property
+    def current(self) -> str:
+        file = ((self.is_held and self.coming) or self._game.scene).file
+        return file[: -len(_SUFFIX)] if file.lower().endswith(_SUFFIX) else file
+
+    def ask_for(self, name: str) -> None:
+        """Read and try the scene now, so that the caller hears of any fault."""
+        game = self._game
+        file = name if name.lower().endswith(_SUFFIX) else name + _SUFFIX
+        try:
+            if name == self.current and not game.scene.file:
+                scene = game.scene.read_again(())
+            else:
+                limits = game.limits
+                scene = read_scene(file, game.library.folder, limits.nodes, limits.nesting)
+            rehearse(scene)
+        except SceneError as error:
+            raise BadValueError(str(error)) from None
+        self.coming = scene
+
+    def swap_if_asked(self) -> None:
+        if self.coming is None or self.is_held:
+            return
+        self._empty_the_world()
+        game, scene, self.coming = self._game, self.coming, None
+        game.replace_world(scene)
+        game.population.create(scene.nodes)
+        game.events.tell_host("scene_loaded", self.current, None)
+
+    def _empty_the_world(self) -> None:
+        # What `on_destroy` spawns has yet to start, and so goes without a hook in the next round.
+        game = self._game
+        while game.nodes.present:
+            for node in game.nodes.living():
+                if node._entity.parent is None:
+                    game.population.destroy(node._entity)
+            game.population.remove_doomed()
