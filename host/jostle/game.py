@@ -16,13 +16,16 @@ from jostle.node_fields import NODE_FIELDS
 from jostle.nursery import GameNursery
 from jostle.population import Population
 from jostle.registry import Registry
+from jostle.saves import Saves
 from jostle.scene import Scene
 from jostle.scripts.attachments import Attachments
 from jostle.scripts.errors import ScriptError
 from jostle.scripts.failures import script_error
 from jostle.scripts.library import Library
 from jostle.ticker import Ticker
+from jostle.view import View
 from jostle_api.catalogue import Catalogue
+from jostle_api.drawing import Canvas
 from jostle_api.limits import Limits
 from jostle_api.runtime import Failure, Runtime
 from jostle_api.values import Handle
@@ -45,6 +48,7 @@ class Game:
         seed: int | None,
         strict: bool,
         vm: str | None,
+        saves: Saves | None = None,
     ) -> None:
         self.limits, self.strict = limits, strict
         self.is_busy = False  # a tick, a frame or a reload is under way
@@ -56,6 +60,7 @@ class Game:
         self.events = Events(self.outbox, limits.events)
         self.nodes: Registry = Registry()
         self.input = Input(scene.input, lambda: self.runtime.answers_changed())
+        self.saves = saves or Saves()
         self.levels: Levels = Levels(self)
         self._chosen_seed, self._vm = seed, vm
         self._make_world(scene, folder)
@@ -75,6 +80,8 @@ class Game:
         self.library = Library(folder, self.catalogue, limits, seed)
         self.physics.read_file = self._read_file
         self.library.scene_files = lambda: self.scene.files
+        self.view: View = View(self)
+        self.canvas = Canvas()
         self.attachments = Attachments(self)
         self.population: Population = Population(self)
         self.runtime: Runtime = Runtime(self, self, self.catalogue, limits, self._vm)
@@ -117,6 +124,8 @@ class Game:
         digest = blake2b(self.physics.state_bytes(), digest_size=16)
         colors = [(id, node._color) for id, node in self.nodes.present.items() if node._color]
         digest.update(ascii((self.ticker.tick, colors, list(self.nodes.doomed))).encode())
+        saved = sorted(self.saves.texts.items())
+        digest.update(ascii((saved, self.view.state(), self.ticker.physics_steps)).encode())
         digest.update(self.runtime.state_bytes())
         return digest.hexdigest()
 

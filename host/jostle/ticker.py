@@ -29,6 +29,7 @@ class Ticker:
         self.tick = 0
         self.paused = False
         self.time_scale = 1.0
+        self.physics_steps: int | None = None  # how many it may still take, if it is paused
         self._scripts_paused = False
         self.seconds = dict.fromkeys(PHASES, 0.0)
         self.on_tick: list[Callable[[], object]] = []
@@ -43,7 +44,7 @@ class Ticker:
     def begin_scene(self, time: float) -> None:
         """Unpaused and at full speed, with the clock going on from `time`."""
         self.paused = self._scripts_paused = False
-        self.time_scale = 1.0
+        self.time_scale, self.physics_steps = 1.0, None
         self._time_offset = time - self.tick / self._game.settings.tick_rate
         self._scripts_tick = self.tick
         self._game.runtime.resume_clock(self.tick, self._time_offset)
@@ -71,6 +72,8 @@ class Ticker:
         # What was destroyed since the last tick takes no part in this one.
         game.population.remove_doomed()
         self._tell_scripts_of_pause()
+        game.canvas.begin("tick", self.paused)
+        game.input.mouse.begin_tick()
         keys, actions = game.input.begin_tick()
         game.runtime.begin_tick(game.events.take_for_scripts(), keys, actions)
         self._lap("scripts")
@@ -78,6 +81,18 @@ class Ticker:
             game.population.remove_doomed()
             game.levels.swap_if_asked()
             return
+        if self.physics_steps == 0:
+            game.physics.table.drop_forces()
+        else:
+            self.physics_steps = self.physics_steps and self.physics_steps - 1
+            self._run_physics()
+        game.population.remove_doomed()
+        self._lap("removal")
+        self.tick += 1
+        game.levels.swap_if_asked()
+
+    def _run_physics(self) -> None:
+        game = self._game
         game.physics.run_components()
         if game.tape:
             game.tape.run_on_tick(self.on_tick)
@@ -93,15 +108,12 @@ class Ticker:
             game.events.tell_host("impact", data, entity)
         self._tell_contacts(contacts + self._stays())
         self._lap("contacts")
-        game.population.remove_doomed()
-        self._lap("removal")
-        self.tick += 1
-        game.levels.swap_if_asked()
 
     def run_frame(self, seconds: float) -> None:
         self._lap_began = perf_counter()
         self._game.input.begin_frame()
         self._tell_scripts_of_pause()
+        self._game.canvas.begin("frame", self.paused)
         self._scripts_tick = self.tick
         self._game.runtime.frame(self.tick, seconds)
         self._game.levels.swap_if_asked()

@@ -4,14 +4,25 @@ from collections.abc import Mapping
 from typing import Any, ClassVar, Final, Never
 
 from jostle_physics import fields, values
+from jostle_physics.camera import CameraSettings
 from jostle_physics.errors import BadValueError, FieldValueError
 from jostle_physics.fields import Declared, Field
+from jostle_physics.impacts import parse_rules
 from jostle_physics.vectors import Vec3
 
 BUILT_IN_LAYERS: Final = ("default", "static", "player", "enemy", "projectile", "trigger", "debris")
 MAX_LAYERS: Final = 32  # one bit each in an engine's collision mask
 # In metres a second squared, towards -Y.
 GRAVITIES: Final = {"earth": 9.81, "moon": 1.62, "mars": 3.71, "zero": 0.0, "heavy": 24.79}
+# In metres a second, towards +X.
+WINDS: Final = {"calm": 0.0, "breeze": 4.0, "windy": 10.0, "storm": 22.0}
+
+
+def parse_wind(value: object) -> Vec3 | str:
+    """A vector, or the name of one."""
+    if isinstance(value, str):
+        return values.choice(value, tuple(WINDS), {"none": "calm"})
+    return values.vector(value)
 
 
 def parse_gravity(value: object) -> Vec3 | str:
@@ -75,6 +86,16 @@ class WorldSettings(Declared):
         "Which way is up. By default it is opposite to gravity, and +Y without any.",
         values.direction,
     )
+    wind: Field[Vec3, Never] = Field(
+        "any",
+        parse_wind,
+        "calm",
+        "A vector in m/s, or a name for one that blows towards +X.",
+        choices=tuple(WINDS),
+    )
+    gust = fields.number(
+        0, "From 0 to 1: the share by which the wind varies.", lambda raw: values.number(raw, 0, 1)
+    )
     tick_rate = fields.number(60, "Ticks a second.", lambda raw: values.number(raw, 1, 10_000))
     substeps: Field[int, Never] = Field(
         "number", lambda raw: values.integer(raw, 1, 256), 1, "Engine steps in each tick."
@@ -104,6 +125,15 @@ class WorldSettings(Declared):
         lambda raw: values.sequence(raw, _layer_pair),
         (("debris", "player"), ("debris", "enemy")),
         "Pairs of layers that neither collide nor report contacts.",
+    )
+    impacts: Field[tuple[Mapping[str, Any], ...], Never] = Field(
+        "list",
+        parse_rules,
+        (),
+        "Rules for `impact` events: `surface`, `sound`, `effect`, `min_speed` (2.5), `volume` (1).",
+    )
+    camera: Field[Mapping[str, Any], Never] = Field(
+        "map", CameraSettings.parse, {}, "The camera's fields. By default it fits the scene."
     )
     units_per_metre = fields.number(
         1,
@@ -145,6 +175,13 @@ class WorldSettings(Declared):
         if isinstance(gravity, str):
             return Vec3(0.0, 0.0 - GRAVITIES[gravity] * self.units_per_metre, 0.0)
         return gravity
+
+    def wind_vector(self, wind: Vec3 | str) -> Vec3:
+        """A parsed wind in world units."""
+        return Vec3(WINDS[wind] * self.units_per_metre) if isinstance(wind, str) else wind
+
+    def _get_wind(self) -> Vec3:
+        return self.wind_vector(self._values["wind"])
 
     def _get_gravity(self) -> Vec3:
         return self.gravity_vector(self._values["gravity"])

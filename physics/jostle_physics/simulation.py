@@ -10,8 +10,12 @@ from jostle_physics.components import COMPONENTS
 from jostle_physics.contacts import Contact, Contacts
 from jostle_physics.entity import Entity
 from jostle_physics.errors import BadValueError, FieldError
+from jostle_physics.impacts import Impacts
+from jostle_physics.ignored import IgnoredPairs
 from jostle_physics.layers import Layers
+from jostle_physics.media.wind import Wind
 from jostle_physics.motion import Motion
+from jostle_physics.nursery import Nursery
 from jostle_physics.queries import Queries
 from jostle_physics.rigs import Rigs
 from jostle_physics.settings import WorldSettings
@@ -54,6 +58,7 @@ class Simulation:
     ) -> None:
         self.settings, self.table = settings, table
         self.witness: Witness | None = None
+        self.nursery: Nursery | None = None
         self.resolve, self.held = resolve, held
         self.seed = settings.seed if seed is None else seed  # all randomness follows from it
         self.units_per_metre = settings.units_per_metre
@@ -62,13 +67,18 @@ class Simulation:
         self._notices: list[Notice] = []
         self.world = create_world(settings, table)
         self.layers = Layers(settings)
+        self.ignored = IgnoredPairs(self.world)
         self.rigs = Rigs(self.world, table)
         self.contacts = Contacts(self.world)
+        self.impacts = Impacts(settings.impacts, self.units_per_metre)
+        # Gives the bytes of a game's file, up to a size, or raises `BadValueError`.
+        self.read_file: Callable[[str, int], bytes] | None = None
         self.motion = Motion(self.world, table, self.sync)
         self.queries = Queries(
             self.world, self.layers, self.contacts.owners, self.by_row, self.sync
         )
         self._gravity = settings.gravity
+        self.wind = Wind(settings.wind, settings.gust, self.seed)
         self._substeps = settings.substeps
         self._moved = table.moved.data
         self._systems: dict[type[System], System] = {}
@@ -182,6 +192,7 @@ class Simulation:
                 watcher._forget(entity)
             if entity.rig is not None and entity.rig.entity is entity:
                 self.rigs.withdraw(entity.rig)
+            self.ignored.forget(entity)
         for entity in reversed(entities):
             if entity.parent is not None:
                 del entity.parent.children[entity]
@@ -305,6 +316,10 @@ class Simulation:
         up = self.settings.up or -self._gravity
         return UNIT_Y if up == ZERO else up.normalized()
 
+    def wind_velocity(self) -> Vec3:
+        """The wind at this moment, gusts included."""
+        return self.wind.now()
+
     def native(self, entity: Entity | None = None) -> object:
         """The engine's own world, or its body for a node (None if it has none in the world)."""
         self.sync()
@@ -316,12 +331,18 @@ class Simulation:
     def system(self, kind: type[S]) -> S:
         """This simulation's system of a kind, made on first use."""
         if kind not in self._systems:
-            self._systems[kind] = kind(self)
+            # A new map, since one system may ask for another while they are being run.
+            made = {kind: kind(self), **self._systems}
+            self._systems = dict(sorted(made.items(), key=lambda item: item[0].order))
         return cast(S, self._systems[kind])
 
     def notify(self, entity: Entity, name: str, data: dict[str, Any]) -> None:
         """Put a notice in the next step's report."""
         self._notices.append(Notice(entity, name, data))
+
+    def impact(self, entity: Entity, surface: str, point: Vec3, speed: float) -> None:
+        """Tell the host of a hit, if a rule of `world.impacts` asks for it."""
+        self.impacts.add(entity, surface, point, speed)
 
     def run_components(self) -> None:
         """Let components such as thrusters act. It comes once before each `step`."""
@@ -334,12 +355,15 @@ class Simulation:
         self.sync()
         self.rigs.nesting.before_step(self.dt)
         events = self.world.step(self.dt, self._substeps)
+        self.wind.time += self.dt
         self.rigs.nesting.after_step()
         for system in self._systems.values():
             system.after_step(events)
         notices = [notice for notice in self._notices if notice.entity.alive]
         self._notices.clear()
-        return StepReport(self.contacts.digest(events), notices)
+        contacts = self.contacts.digest(events)
+        self.impacts.hear(contacts)
+        return StepReport(contacts, notices)
 
     def staying(self, entities: Iterable[Entity]) -> list[Contact]:
         """The stay records of these nodes for the last step. Ask before anything changes."""
@@ -349,6 +373,7 @@ class Simulation:
         """Everything that decides what physics does next and that a user can see, for a hash."""
         rows = self.table.rows[: self.table.top] + 0.0  # a copy, without negative zeros
         rows[:, state.POSE] = 0
+        air = (self.wind.velocity, self.wind.gust, self.wind_velocity())
         described = [
             (
                 each.id,
@@ -360,4 +385,4 @@ class Simulation:
             )
             for each in self.by_row.values()
         ]
-        return rows.tobytes() + ascii((self._gravity, self.layers.meets, described)).encode()
+        return rows.tobytes() + ascii((air, self._gravity, self.layers.meets, self.ignored.state(), described)).encode()

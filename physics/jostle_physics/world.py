@@ -33,6 +33,7 @@ class BodyDef(NamedTuple):
     angular_damping: float = 0.0
     lock_position: str = ""  # world axes, as "xz"
     lock_rotation: str = ""
+    ccd: bool = False  # it skips no trigger, and no static or kinematic collider
 
 
 class Box(NamedTuple):
@@ -56,7 +57,22 @@ class Hull(NamedTuple):
     vertices: tuple[Vec3, ...]
 
 
-Geometry: TypeAlias = Box | Sphere | Capsule | Polyline | Hull
+class Cylinder(NamedTuple):
+    radius: float = 0.5
+    height: float = 2.0  # along Y
+
+
+class Outline(NamedTuple):
+    points: tuple[Vec3, ...]  # closed, in the XY plane, and solid inside; it may be concave
+
+
+class Heightfield(NamedTuple):
+    heights: tuple[tuple[float, ...], ...]  # rows along X, spread over Z, centred on the origin
+    size: Vec3 = ONE  # the extents along X and Z; Y multiplies the heights. Negative ones mirror
+    depth: float = 1.0  # how far it is solid beyond its lowest point
+
+
+Geometry: TypeAlias = Box | Sphere | Capsule | Cylinder | Polyline | Hull | Outline | Heightfield
 
 
 class ColliderDef(NamedTuple):
@@ -70,6 +86,18 @@ class ColliderDef(NamedTuple):
     layer: int = 1  # one bit
     meets: int = ALL_LAYERS  # the layers that it collides with and reports
     enabled: bool = True  # if false, it only lends its mass and its shape to the body's inertia
+    one_way: Vec3 | None = None  # a unit normal in the body's frame: the only side that blocks
+
+
+class Volume(NamedTuple):
+    """A convex part of a body, in the body's frame."""
+
+    volume: float  # an area in 2D
+    center: Vec3
+    radius: float  # of a ball about the centre that holds it
+    # Its outline's edges in 2D, shaped (n, 2, 3), or triangles in 3D, (n, 3, 3); counter-clockwise.
+    # Without any, it is the ball itself.
+    facets: Floats
 
 
 class Motor(NamedTuple):
@@ -201,8 +229,24 @@ class World(ABC):
         """In world space."""
 
     @abstractmethod
+    def mass_centers(self, bodies: Rows) -> Floats:
+        """The centres of mass of dynamic bodies in world space, a row for each."""
+
+    @abstractmethod
+    def inertias(self, bodies: Rows) -> Floats:
+        """Dynamic bodies' 3 × 3 inertia tensors in world space, as if nothing were locked."""
+
+    @abstractmethod
+    def volumes(self, body: int) -> list[Volume]:
+        """What a body's enabled colliders fill. Triggers count only when nothing is solid."""
+
+    @abstractmethod
     def bodies_near(self, point: Vec3, radius: float) -> list[tuple[int, Vec3]]:
         """The dynamic bodies whose centre of mass is within reach, each with the way to it."""
+
+    @abstractmethod
+    def inertia(self, body: int) -> Floats:
+        """A dynamic body's 3 by 3 tensor about its centre of mass, in world axes, locks aside."""
 
     @abstractmethod
     def spin_from(self, body: int, angular_impulse: Vec3) -> Vec3:
@@ -219,8 +263,11 @@ class World(ABC):
     def wake(self, body: int) -> None: ...
 
     @abstractmethod
-    def sleep(self, body: int) -> None:
-        """Stop a dynamic body and those jointed to it, and put them to sleep, if they can."""
+    def sleep(self, body: int, *, always: bool = False) -> None:
+        """Stop a dynamic body and those jointed to it, and put them to sleep, if they can.
+
+        With `always`, they can even in a world that does not allow sleep.
+        """
 
     @abstractmethod
     def add_collider(self, body: int, definition: ColliderDef) -> ColliderId: ...
@@ -228,6 +275,10 @@ class World(ABC):
     @abstractmethod
     def remove_collider(self, collider: ColliderId) -> None:
         """Remove a collider. The next step reports that its touches have ended."""
+
+    @abstractmethod
+    def volume(self, collider: ColliderId) -> float:
+        """What its share of its body's own mass goes by. It is more than 0."""
 
     @abstractmethod
     def touch(self, first: ColliderId, second: ColliderId) -> Touch | None:
@@ -262,6 +313,10 @@ class World(ABC):
         self, origin: Vec3, direction: Vec3, reach: float, only: QueryFilter
     ) -> list[RayHit]:
         """Every hit, in any order."""
+
+    @abstractmethod
+    def stop_points(self, starts: Floats, ends: Floats, margin: float, only: QueryFilter) -> Floats:
+        """Where moving points end up if they slide along colliders, about `margin` outside them."""
 
     @abstractmethod
     def overlap_sphere(

@@ -5,15 +5,26 @@ import posixpath
 import unicodedata
 from collections import deque
 from collections.abc import Iterator
+from functools import cache
 from itertools import islice
 from pathlib import Path, PureWindowsPath
+from typing import Final
 
 from jostle.files.errors import FileError
-from jostle.files.text import read_text
+from jostle.files.text import read_bytes, read_text
 from jostle_physics.spelling import did_you_mean, nearest
 
 # A game may sit in a huge folder, and a suggestion is not worth a long search.
 _MOST_ENTRIES_SEARCHED = 2000
+
+# A path that starts with this names a file of the built-in setups, whatever the game's folder.
+SHIPPED: Final = "@jostle/"
+_SETUPS: Final = Path(__file__).resolve().parents[1] / "setups"
+
+
+@cache
+def shipped_setups() -> tuple[str, ...]:
+    return tuple(sorted(file.stem for file in _SETUPS.glob("*.json")))
 
 
 class Folder:
@@ -29,6 +40,11 @@ class Folder:
         """
         written = os.fspath(path)
         relative = self._relative(written)
+        if relative.startswith(SHIPPED):
+            try:
+                return SHIPPED + Folder(_SETUPS).locate(relative.removeprefix(SHIPPED))
+            except FileError as error:
+                raise FileError(written, error.message) from None
         starts = dict.fromkeys((posixpath.dirname(beside or ""), ""))
         candidates = [posixpath.normpath(posixpath.join(start, relative)) for start in starts]
         inside = [name for name in candidates if name.split("/")[0] != ".."]
@@ -41,7 +57,12 @@ class Folder:
 
     def read(self, canonical: str, max_bytes: int | None = None) -> str:
         """The text of a file that `locate` has named."""
+        if canonical.startswith(SHIPPED):
+            return Folder(_SETUPS).read(canonical.removeprefix(SHIPPED), max_bytes)
         return read_text(self._resolve(canonical, canonical), canonical, max_bytes)
+
+    def read_bytes(self, canonical: str, max_bytes: int | None = None) -> bytes:
+        return read_bytes(self._resolve(canonical, canonical), canonical, max_bytes)
 
     def _relative(self, written: str) -> str:
         if not written.strip():

@@ -20,6 +20,10 @@ _LEAST_ASCII_SHARE = 0.1
 
 def read_text(path: Path, name: str, max_bytes: int | None = None) -> str:
     """The text of the file at `path`, which errors call `name`."""
+    return decode(read_bytes(path, name, max_bytes), name)
+
+
+def read_bytes(path: Path, name: str, max_bytes: int | None = None) -> bytes:
     try:
         status = path.stat()
         if not stat.S_ISREG(status.st_mode):
@@ -28,7 +32,7 @@ def read_text(path: Path, name: str, max_bytes: int | None = None) -> str:
             raise TooLargeError(
                 name, f"the file has {status.st_size:,} bytes, over the limit of {max_bytes:,}"
             )
-        return decode(path.read_bytes(), name)
+        return path.read_bytes()
     except FileNotFoundError:
         raise FileError(name, "there is no such file") from None
     except OSError as error:

@@ -1,6 +1,7 @@
 """A game's folder that remembers its answers, and can give them without the disk."""
 
 import os
+from base64 import b64decode, b64encode
 from collections.abc import Callable, Iterable
 from typing import Any
 
@@ -20,6 +21,12 @@ class TapedFolder(Folder):
 
     def read(self, canonical: str, max_bytes: int | None = None) -> str:
         return self._ask("read", super().read, canonical, max_bytes)
+
+    def read_bytes(self, canonical: str, max_bytes: int | None = None) -> bytes:
+        def as_text(file: str, limit: int | None) -> str:
+            return b64encode(Folder.read_bytes(self, file, limit)).decode()
+
+        return b64decode(self._ask("read_bytes", as_text, canonical, max_bytes))
 
     def take_news(self) -> list[list[Any]]:
         """The answers that are new, or have changed, since the last time."""

@@ -17,6 +17,14 @@ def _gravity(physics: Simulation, _old: WorldSettings, new: WorldSettings) -> No
     physics.gravity = physics.settings.gravity_vector(new._values["gravity"])
 
 
+def _wind(physics: Simulation, _old: WorldSettings, new: WorldSettings) -> None:
+    physics.wind.velocity = physics.settings.wind_vector(new._values["wind"])
+
+
+def _gust(physics: Simulation, _old: WorldSettings, new: WorldSettings) -> None:
+    physics.wind.gust = new.gust
+
+
 def _ignore_pairs(physics: Simulation, old: WorldSettings, new: WorldSettings) -> None:
     before, after = (
         {tuple(sorted(map(world.parse_layer, pair))) for pair in world.ignore_pairs}
@@ -26,18 +34,25 @@ def _ignore_pairs(physics: Simulation, old: WorldSettings, new: WorldSettings) -
         physics.ignore_pair(first, second, (first, second) in after)
 
 
+def _impacts(physics: Simulation, _old: WorldSettings, new: WorldSettings) -> None:
+    physics.impacts.set_rules(new.impacts)
+
+
 # The fields that can change in a running world, in the order of applying. The rest need a restart.
 LIVE_FIELDS: Final[dict[str, Callable[[Simulation, WorldSettings, WorldSettings], None]]] = {
     "layers": _layers,
     "gravity": _gravity,
+    "wind": _wind,
+    "gust": _gust,
     "ignore_pairs": _ignore_pairs,
+    "impacts": _impacts,
 }
 
 
 def edit_world(physics: Simulation, old: WorldSettings, new: WorldSettings) -> Iterator[str]:
-    """Apply what differs, with a note for each field."""
+    """Apply what differs, with a note for each field. The camera is not the physics' own."""
     for name in {**LIVE_FIELDS, **WorldSettings.fields}:
-        if old._values[name] == new._values[name]:
+        if name == "camera" or old._values[name] == new._values[name]:
             continue
         if name in LIVE_FIELDS:
             LIVE_FIELDS[name](physics, old, new)

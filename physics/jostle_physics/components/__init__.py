@@ -7,6 +7,7 @@ from typing import Any, Final
 
 from jostle_physics.component import Component
 from jostle_physics.components.body import Body
+from jostle_physics.components.collider import Collider
 
 
 def _discover() -> dict[str, type[Component]]:
@@ -26,6 +27,8 @@ def check_node(components: Mapping[str, Mapping[str, Any]], *, parts_have_mass: 
     """
     for name, merged in components.items():
         COMPONENTS[name].check(merged)
+    if "body" in components and "collider" in components:
+        Collider.check_on_body(components["collider"], components["body"])
     if "body" in components and not parts_have_mass:
         own = components["body"].get("mass", Body.mass.default)
         Body.check_total_mass(own + components.get("collider", {}).get("mass", 0))

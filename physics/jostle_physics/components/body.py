@@ -10,7 +10,9 @@ from jostle_physics.component import Component
 from jostle_physics.components.collider import Collider
 from jostle_physics.errors import FieldValueError
 from jostle_physics.fields import READ_ONLY, Field
+from jostle_physics.media.air import Air
 from jostle_physics.rigs import Rig
+from jostle_physics.settling import Settling
 from jostle_physics.state import STRIDE
 from jostle_physics.vectors import ZERO, Vec3
 from jostle_physics.world import BodyDef
@@ -49,6 +51,8 @@ class Body(Component):
         "shape": "collider.shape",
         "sensor": "collider.trigger",
         "trigger": "collider.trigger",
+        "bullet": "ccd",
+        "continuous": "ccd",
         "drag": "linear_damping",
         "damping": "linear_damping",
         "angular_drag": "angular_damping",
@@ -81,8 +85,21 @@ class Body(Component):
     lock_position = _lock("World axes along which it cannot move")
     lock_rotation = _lock("World axes about which it cannot turn")
     center_of_mass = fields.optional_vector("Local, in metres. By default it follows the shapes.")
+    ccd = fields.flag(False, "However fast it is, it skips no wall, platform or trigger.")
+    settle = fields.number(
+        0, "Seconds at rest after which it sleeps until disturbed; 0 is off.", values.non_negative
+    )
+    aero = fields.number(
+        0,
+        "How much air resistance and wind it feels, as flat plates; 1 is paper.",
+        values.non_negative,
+    )
     start_awake = fields.flag(True, "If false, it sleeps until something disturbs it.")
     enabled = fields.flag(True, "If false, it stays put and nothing touches it or its parts.")
+
+    _settles = False
+
+    _default_box: Collider | None = None  # what it was given for want of any collider
 
     @classmethod
     def parse(cls, raw: object, *, live: bool = False) -> dict[str, Any]:
@@ -116,19 +133,35 @@ class Body(Component):
         # A body that has lost its parts may still have its other fields edited.
         if complete["mass"] == 0 and (self._values["mass"] or not self._linked):
             self.check_total_mass(self._mass_of_parts())
+        if complete["type"] == "dynamic":
+            # A collider that is still to join the scene makes this check itself.
+            for each in self._colliders():
+                if each._linked and (problem := Collider.unfit_for_dynamic(each._values)):
+                    raise FieldValueError(self.section, "type", f"cannot be dynamic: {problem}")
 
     def _start(self) -> None:
         entity = self._entity
         if "collider" not in entity.components and next(self._colliders(), None) is None:
-            entity.components["collider"] = Collider(self._simulation, entity, {})
+            entity.components["collider"] = self._default_box = Collider(
+                self._simulation, entity, {}
+            )
             entity.components["collider"]._join()
         self._write_freedom()
+        self._time_settling(self._values["settle"])
 
     def _arrived(self) -> None:
         if not self._values["start_awake"]:
             self._simulation.motion.sleep(self._entity)
 
+    def _time_settling(self, seconds: float) -> None:
+        if seconds or self._settles:
+            self._simulation.system(Settling).set(self._entity.row, seconds)
+            self._settles = bool(seconds)
+
     def _stop(self) -> None:
+        if self._values["aero"]:
+            self._simulation.system(Air).put(self._entity.row, 0.0)
+        self._time_settling(0.0)
         table, row = self._simulation.table, self._entity.row
         for column in (state.VX, state.FX, state.FREE_X, state.WX, state.TX, state.TURN_X):
             table.set_vector(row, column, ZERO)
@@ -175,6 +208,7 @@ class Body(Component):
         simulation, entity = self._simulation, self._entity
         assert entity.rig is not None
         changed = {name for name in changes if changes[name] != before[name]}
+        self._time_settling(self._values["settle"])
         if changed & {"type", "lock_position", "lock_rotation"}:
             self._values.update(velocity=entity.velocity, angular_velocity=entity.angular_velocity)
             self._write_freedom()
@@ -183,6 +217,8 @@ class Body(Component):
         elif changed - {"velocity", "angular_velocity"}:
             simulation.rigs.refresh(entity.rig)
             simulation.rigs.weigh()
+        if "aero" in changed:
+            simulation.system(Air).put(entity.row, changes["aero"])
         if "velocity" in changes:
             simulation.motion.set_velocity(entity, changes["velocity"])
         if "angular_velocity" in changes:

@@ -6,8 +6,11 @@ from typing import Any, ClassVar
 from jostle_physics import fields, values
 from jostle_physics.component import Component
 from jostle_physics.contacts import Owner
-from jostle_physics.errors import FieldValueError
+from jostle_physics.errors import BadValueError, FieldValueError
 from jostle_physics.fields import Field
+from jostle_physics.heights import MAX_FILE_BYTES, Grid, as_grid, decode_heightmap, parse_heights
+from jostle_physics.impacts import SURFACES
+from jostle_physics.outlines import is_simple
 from jostle_physics.poses import Pose
 from jostle_physics.rigs import Rig
 from jostle_physics.vectors import ONE, ZERO, Vec3, VecLike, radians
@@ -16,8 +19,11 @@ from jostle_physics.world import (
     Capsule,
     ColliderDef,
     ColliderId,
+    Cylinder,
     Geometry,
+    Heightfield,
     Hull,
+    Outline,
     Polyline,
     Sphere,
 )
@@ -53,24 +59,53 @@ class Collider(Component):
         "position": "offset",
         "vertices": "points",
         "density": "mass",
+        "material": "surface",
     }
 
     shape = fields.choice(
-        ("box", "sphere", "circle", "capsule", "segment", "convex"),
-        "A sphere and a circle are the same. A capsule lies along Y.",
+        (
+            "box",
+            "sphere",
+            "circle",
+            "capsule",
+            "cylinder",
+            "segment",
+            "convex",
+            "mesh",
+            "heightfield",
+        ),
+        "A sphere and a circle are the same. A capsule and a cylinder lie along Y.",
         {"rect": "box", "rectangle": "box", "cube": "box", "ball": "sphere", "polygon": "convex"}
-        | {"poly": "convex", "hull": "convex", "line": "segment", "edge": "segment"},
+        | {"poly": "convex", "hull": "convex", "line": "segment", "edge": "segment"}
+        | {"concave": "mesh", "trimesh": "mesh", "terrain": "heightfield"},
     )
-    size = fields.vector(ONE, "A box's full extents, in metres.", values.size, scaled=True)
+    size = fields.vector(
+        ONE,
+        "A box's full extents, in metres. A heightfield's too, but Y multiplies its heights.",
+        values.size,
+        scaled=True,
+    )
     radius = fields.number(
-        0.5, "Of a sphere or a capsule, in metres.", values.positive, scaled=True
+        0.5, "Of a sphere, a capsule or a cylinder, in metres.", values.positive, scaled=True
     )
-    height = fields.number(2, "Of a capsule, end to end, in metres.", values.positive, scaled=True)
+    height = fields.number(
+        2, "Of a capsule or a cylinder, end to end, in metres.", values.positive, scaled=True
+    )
     points: Field[tuple[Vec3, ...], Sequence[VecLike]] = Field(
         "list",
         lambda raw: values.sequence(raw, values.vector, MAX_POINTS),
         (),
-        "The points that a segment runs through, or that a convex shape wraps, in metres.",
+        "What a segment runs through, a convex shape wraps, or a mesh has as its outline.",
+    )
+    heights: Field[tuple[float, ...] | Grid, Sequence[float] | Sequence[Sequence[float]]] = Field(
+        "list", parse_heights, (), "A heightfield's samples, evenly spaced along X."
+    )
+    heightmap: Field[str | None, str | None] = Field(
+        "string",
+        values.string,
+        None,
+        "In place of `heights`: a 16-bit .png, .raw or .r16 file, whose samples are 0 to 1.",
+        optional=True,
     )
     offset = fields.vector(ZERO, "From the node, in metres.")
     rotation = fields.rotation("Relative to the node, in degrees; one number is about Z.")
@@ -80,11 +115,16 @@ class Collider(Component):
     restitution = fields.number(
         0, "1 is a full bounce. A contact takes the larger of the two.", values.non_negative
     )
+    surface = fields.choice(SURFACES, "Picks the rule of `world.impacts` for its hits.")
+    one_way = fields.optional_vector(
+        "A local normal: it blocks only what comes from that side.", values.direction
+    )
     trigger = fields.flag(False, "Reports overlaps and blocks nothing.")
     mass = fields.number(0, "In kg, added to its body's at its place.", values.zero_or_positive)
     enabled = fields.flag(True, "If false, nothing touches it.")
 
     _placed: tuple[Rig, ColliderDef, ColliderId] | None = None
+    _heightmaps: Mapping[str, Grid] = {}  # its file's samples, and those of one being tried
 
     @classmethod
     def _check(cls, complete: Mapping[str, Any]) -> None:
@@ -95,9 +135,52 @@ class Collider(Component):
         if shape == "convex" and (len(points) < 3 or not _encloses_area(points)):
             problem = "must be 3 or more points, not all on one line, for a convex shape"
             raise FieldValueError(cls.section, "points", problem)
+        if shape == "mesh" and (len(points) < 3 or not is_simple([each[:2] for each in points])):
+            problem = "must be an outline of 3 or more points that does not cross itself"
+            raise FieldValueError(cls.section, "points", problem)
+        if shape == "heightfield":
+            if complete["heightmap"] is None and len(as_grid(complete["heights"])[0]) < 2:
+                problem = "must be 2 or more numbers for a heightfield that has no heightmap"
+                raise FieldValueError(cls.section, "heights", problem)
+            if complete["heightmap"] is not None and complete["heights"]:
+                raise FieldValueError(cls.section, "heightmap", "cannot be given with heights")
+
+    @staticmethod
+    def unfit_for_dynamic(given: Mapping[str, Any]) -> str | None:
+        """Why a collider cannot be on a dynamic body, if it cannot."""
+        if given.get("shape") not in ("mesh", "heightfield"):
+            return None
+        return f"a {given['shape']} cannot be on a dynamic body; use 'convex', or several parts"
+
+    @classmethod
+    def check_on_body(cls, given: Mapping[str, Any], body: Mapping[str, Any]) -> None:
+        if body.get("type", "dynamic") == "dynamic" and (problem := cls.unfit_for_dynamic(given)):
+            raise FieldValueError(cls.section, "shape", f"is refused: {problem}")
+
+    def _load_heightmap(self, path: str) -> None:
+        read = self._simulation.read_file
+        try:
+            if read is None:
+                raise BadValueError("this simulation has no files")
+            samples = decode_heightmap(path, read(path, MAX_FILE_BYTES))
+        except BadValueError as error:
+            problem = f"'{path}' cannot be used: {error}"
+            raise FieldValueError(self.section, "heightmap", problem) from None
+        if self._simulation.settings.dimensions == 2:
+            samples = samples[[len(samples) // 2]]
+        in_use = {
+            name: grid
+            for name, grid in self._heightmaps.items()
+            if name == self._values["heightmap"]
+        }
+        self._heightmaps = {**in_use, path: tuple(map(tuple, samples.tolist()))}
 
     def _check_in_place(self, complete: Mapping[str, Any]) -> None:
         owner = self._entity.body_entity
+        if owner is not None and "body" in owner.components:
+            self.check_on_body(complete, owner.components["body"]._values)
+        if complete["heightmap"] is not None and complete["heightmap"] not in self._heightmaps:
+            self._load_heightmap(complete["heightmap"])
         if owner is not None and complete["mass"] == 0 and self._values["mass"]:
             body: Any = owner.components["body"]
             try:
@@ -115,8 +198,22 @@ class Collider(Component):
             return Sphere(given["radius"] * widest)
         if shape == "capsule":
             return Capsule(given["radius"] * widest, given["height"] * widest)
+        if shape == "cylinder":
+            return Cylinder(given["radius"] * widest, given["height"] * widest)
+        if shape == "heightfield":
+            return self._heightfield(given["size"] * scale)
         points = tuple(point * scale for point in given["points"])
+        if shape == "mesh":
+            return Outline(points)
         return Polyline(points) if shape == "segment" else Hull(points)
+
+    def _heightfield(self, size: Vec3) -> Heightfield:
+        path, settings = self._values["heightmap"], self._simulation.settings
+        grid = as_grid(self._values["heights"]) if path is None else self._heightmaps[path]
+        # By the scene's own up, so that the ground does not turn over when gravity does.
+        if (settings.up or -settings.gravity).y < 0:
+            size *= (1.0, -1.0, 1.0)
+        return Heightfield(grid, size, settings.units_per_metre)
 
     def _definition(self, rig: Rig) -> ColliderDef:
         given, layers, layer = self._values, self._simulation.layers, self._entity.layer
@@ -135,6 +232,7 @@ class Collider(Component):
             layers.bits[layer],
             layers.meets[layer],
             given["enabled"],
+            given["one_way"] and pose.direction(given["one_way"]).normalized(),
         )
 
     def _refresh(self) -> None:

@@ -32,7 +32,7 @@ class Drag:
 
     def update(self, solid: Solid, mass: float, moment: float) -> None:
         """Note a dynamic body's definition and inertia."""
-        _, scale, linear, angular, _, _ = solid.definition
+        scale, linear, angular = solid.definition[1:4]
         if scale == 1 and not linear and not angular:
             self.remove(solid.row)
         else:

@@ -66,6 +66,8 @@ class Exchange:
         self.centers = np.zeros(capacity, np.complex128)
         # How many joints and solid touches each body has.
         self.ties = np.zeros(capacity, np.int32)
+        # The last tick in which each body's velocity was changed while it touched something.
+        self._kicked, self._ticks = np.full(capacity, -1, np.int64), 0
         self._columns = table.rows.T
         self._position, self._velocity = _pairs(table.rows, state.X), _pairs(table.rows, state.VX)
         self._force, self._free = _pairs(table.rows, state.FX), _pairs(table.rows, state.FREE_X)
@@ -102,6 +104,10 @@ class Exchange:
     def dynamic(self) -> Rows:
         return np.flatnonzero(self._kinds[: self._table.top] >= _LOCKED)
 
+    @property
+    def kinematic(self) -> Rows:
+        return np.flatnonzero(self._kinds[: self._table.top] == _KINEMATIC)
+
     def push_locally(self, rows: Rows, forces: Floats, torques: Floats) -> None:
         local = _pairs(forces, 0)
         turn = np.exp(1j * self.access.load(rows, NARROW)[:, access.ANGLE])
@@ -113,6 +119,7 @@ class Exchange:
     def take_pushes(self, dt: float, substeps: int) -> None:
         """Hand the engine what was written to the table, for a first substep of `dt`."""
         self._lasting = None
+        self._ticks += 1
         pushed = (self._columns[state.PUSHED, : self._table.top] != 0).nonzero()[0]
         if not len(pushed):
             return
@@ -191,10 +198,13 @@ class Exchange:
     def _blocked(self, solid: Solid, x: float, y: float) -> tuple[float, float]:
         """The part of a change of velocity that heads into what the body is touching."""
         walls: list[tuple[pymunk.Vec2d, pymunk.Body]] = []
+        # One kick bounces off what is bouncy; a push that goes on leans on it.
+        leaning = self._kicked[solid.row] == self._ticks - 1
+        self._kicked[solid.row] = self._ticks
 
         def note(arbiter: pymunk.Arbiter) -> None:
             normal = arbiter.normal
-            if x * normal.x + y * normal.y > 0 and not arbiter.restitution:
+            if x * normal.x + y * normal.y > 0 and (leaning or not arbiter.restitution):
                 walls.append((normal, arbiter.bodies[1]))
 
         solid.body.each_arbiter(note)

@@ -10,32 +10,46 @@ from jostle_physics.world import BodyDef, ColliderDef, ColliderId
 
 if TYPE_CHECKING:
     from jostle_physics.backends.chipmunk.joints import Link
+    from jostle_physics.backends.chipmunk.seams import Seams
 
 
 class Solid:
     """A body."""
 
-    __slots__ = ("body", "colliders", "definition", "ghost", "links", "lock", "row", "weighed")
+    __slots__ = (
+        "body",
+        "colliders",
+        "definition",
+        "ghost",
+        "ignored",
+        "links",
+        "lock", "moment",
+        "row",
+        "weighed",
+    )
 
     def __init__(self, row: int, definition: BodyDef, body: pymunk.Body) -> None:
         self.row, self.definition, self.body = row, definition, body
         self.colliders: dict[Fixture, None] = {}
         self.links: dict[Link, None] = {}
+        self.moment = 0.0  # of a dynamic body, even while its rotation is locked
+        self.ignored: frozenset[int] = frozenset()  # the rows of bodies that it passes through
         self.lock: pymunk.Constraint | None = None
         self.ghost: pymunk.Shape | None = None  # see `keep_a_shape`
         self.weighed = False  # whether a dynamic body's mass and moment suit its definition
 
 
 class Fixture:
-    """A collider: one engine shape, or several for a polyline."""
+    """A collider: one engine shape, or several for a polyline or a concave shape."""
 
-    __slots__ = ("definition", "id", "pairs", "shapes", "solid")
+    __slots__ = ("definition", "id", "pairs", "seams", "shapes", "solid")
 
     def __init__(
         self, id: ColliderId, solid: Solid, definition: ColliderDef, shapes: list[pymunk.Shape]
     ) -> None:
         self.id, self.solid, self.definition, self.shapes = id, solid, definition, shapes
         self.pairs: dict[Pair, None] = {}
+        self.seams: Seams | None = None
 
     @property
     def live_shapes(self) -> list[pymunk.Shape]:

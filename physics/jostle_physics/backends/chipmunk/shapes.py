@@ -7,11 +7,24 @@ from itertools import groupby, pairwise
 import pymunk
 
 from jostle_physics.backends.chipmunk.records import Fixture, Solid
+from jostle_physics.backends.chipmunk.seams import Seams
+from jostle_physics.outlines import Filled, Point, fill_outline, fill_under
 from jostle_physics.values import SMALLEST
 from jostle_physics.vectors import Vec3
-from jostle_physics.world import Box, Capsule, ColliderDef, Polyline, Sphere
+from jostle_physics.world import (
+    Box,
+    Capsule,
+    ColliderDef,
+    ColliderId,
+    Cylinder,
+    Heightfield,
+    Hull,
+    Outline,
+    Sphere,
+)
 
-Point = tuple[float, float]
+# The collision type of shapes whose contacts need a look before each solve.
+ATTENDED = 0x4A4F5354
 
 
 def _placed(points: Collection[Point | Vec3], definition: ColliderDef) -> list[Point]:
@@ -31,8 +44,25 @@ def _polyline(body: pymunk.Body, points: list[Point]) -> list[pymunk.Shape]:
     return [*segments]
 
 
+def _filled(definition: ColliderDef) -> Filled | None:
+    """The pieces of a shape that may be concave."""
+    geometry = definition.geometry
+    if isinstance(geometry, Outline):
+        return fill_outline(_placed(geometry.points, definition))
+    if not isinstance(geometry, Heightfield):
+        return None
+    heights, (width, tall, _) = geometry.heights[len(geometry.heights) // 2], geometry.size
+    width = math.copysign(max(abs(width), SMALLEST), width)
+    last = len(heights) - 1
+    profile = [((at / last - 0.5) * width, height * tall) for at, height in enumerate(heights)]
+    ring, pieces = fill_under(profile, min(heights) * tall - math.copysign(geometry.depth, tall))
+    return Filled(_placed(ring, definition), pieces)
+
+
 def _bare_shapes(body: pymunk.Body, definition: ColliderDef) -> list[pymunk.Shape]:
     geometry = definition.geometry
+    if isinstance(geometry, Cylinder):
+        geometry = Box(Vec3(2 * geometry.radius, geometry.height, 1.0))
     if isinstance(geometry, Box):
         width, height = max(geometry.size.x, SMALLEST), max(geometry.size.y, SMALLEST)
         if not (definition.position.x or definition.position.y or definition.rotation.z):
@@ -46,10 +76,11 @@ def _bare_shapes(body: pymunk.Body, definition: ColliderDef) -> list[pymunk.Shap
             return [pymunk.Circle(body, radius, definition.position[:2])]
         start, end = _placed([(0.0, -reach), (0.0, reach)], definition)
         return [pymunk.Segment(body, start, end, radius)]
-    elif isinstance(geometry, Polyline):
-        return _polyline(body, _placed(geometry.points, definition))
-    else:
+    elif isinstance(geometry, Hull):
         points = _placed(geometry.vertices, definition)
+    else:  # An outline comes here when a scale of nearly 0 has flattened it.
+        assert not isinstance(geometry, Heightfield)
+        return _polyline(body, _placed(geometry.points, definition))
     hull = pymunk.Poly(body, points)
     if hull.area > 0:
         return [hull]
@@ -57,20 +88,23 @@ def _bare_shapes(body: pymunk.Body, definition: ColliderDef) -> list[pymunk.Shap
     return _polyline(body, [min(points), max(points)])
 
 
-def make_shapes(solid: Solid, definition: ColliderDef) -> list[pymunk.Shape]:
-    shapes = _bare_shapes(solid.body, definition)
+def make_fixture(collider: ColliderId, solid: Solid, definition: ColliderDef) -> Fixture:
+    filled = _filled(definition)
+    seams = Seams(solid.body, filled) if filled and filled.pieces else None
+    shapes = list(seams.pieces) if seams else _bare_shapes(solid.body, definition)
     # A group for each body lets a query skip one.
     shape_filter = pymunk.ShapeFilter(solid.row + 1, definition.layer, definition.meets)
     for shape in shapes:
         shape.filter = shape_filter
-        # The engine multiplies the two sides, so roots give the geometric mean. The larger
-        # restitution takes its place when a contact begins, which is when things bounce.
+        # The engine multiplies the two sides, so roots give the geometric mean.
         shape.friction = math.sqrt(definition.friction)
-        if definition.restitution:
-            shape.elasticity = math.sqrt(definition.restitution)
         if definition.trigger:
             shape.sensor = True
-    return shapes
+        elif definition.restitution or seams:
+            shape.collision_type = ATTENDED
+    fixture = Fixture(collider, solid, definition, shapes)
+    fixture.seams = seams
+    return fixture
 
 
 def _spread(shape: pymunk.Shape) -> tuple[float, Point, float]:

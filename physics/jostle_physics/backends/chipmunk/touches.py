@@ -12,8 +12,11 @@ from typing import Any
 import numpy as np
 import pymunk
 
+from jostle_physics.backends.chipmunk.one_way import OneWays
 from jostle_physics.backends.chipmunk.overlaps import describe, overlap, within
 from jostle_physics.backends.chipmunk.records import Fixture, Pair, Solid
+from jostle_physics.backends.chipmunk.shapes import ATTENDED
+from jostle_physics.vectors import Vec3
 from jostle_physics.world import ColliderId, Floats, Rows, Touch
 
 _Key = tuple[ColliderId, ColliderId]
@@ -23,10 +26,15 @@ def _resting(solid: Solid) -> bool:
     return solid.definition.type == "static" or solid.body.is_sleeping
 
 
-def _may_meet(first: Solid, second: Solid) -> bool:
-    if first.definition.type == second.definition.type == "static":
+def may_meet(first: Solid, second: Solid) -> bool:
+    if first.definition.type == second.definition.type == "static" or second.row in first.ignored:
         return False
     return not any(link.keeps_apart and link in second.links for link in first.links)
+
+
+def _is_one_way(first: Fixture, second: Fixture) -> bool:
+    own, other = first.definition, second.definition
+    return bool(own.one_way or other.one_way) and not (own.trigger or other.trigger)
 
 
 class Touches:
@@ -47,6 +55,9 @@ class Touches:
         self._parked_rows: Rows | None = None
         self._to_survey: dict[Fixture, None] = {}
         space.on_collision(begin=self._begin, separate=self._separate)
+        space.on_collision(ATTENDED, pre_solve=self._attend)
+        self.one_ways = OneWays(space, fixtures)
+        self._on_seams: set[Pair] = set()  # just begun, and so far only where pieces join
 
     def _meet(self, a: pymunk.Shape, b: pymunk.Shape, watched: bool) -> tuple[Pair, float, bool]:
         """Note that two shapes touch. Gives their pair, -1 if swapped, and whether it is new."""
@@ -74,21 +85,68 @@ class Touches:
         a, b = arbiter.shapes
         if a not in self._fixtures or b not in self._fixtures:
             return  # a shape that the game added to the space itself
+        if self._fixtures[b].solid.row in self._fixtures[a].solid.ignored:
+            arbiter.process_collision = False
+            return
+        first, second = self._fixtures[a], self._fixtures[b]
+        if _is_one_way(first, second) and self._passes(first, second, arbiter.contact_point_set):
+            self.one_ways.begin_passing((a, b))
+            arbiter.process_collision = False
+            return
         pair, sign, is_new = self._meet(a, b, True)
-        if is_new:
+        if is_new or pair in self._on_seams:
             self._began[pair] = describe(pair, arbiter.contact_point_set, sign)
-        if pair.solid:
-            bounce = max(pair.first.definition.restitution, pair.second.definition.restitution)
-            if bounce:
-                arbiter.restitution = bounce
-            if pair in self._began:
-                self._unsolved.append((pair, arbiter))
+            self._on_seams.discard(pair)
+            if (first.seams or second.seams) and self._is_seam(a, b, arbiter.normal):
+                self._on_seams.add(pair)
+        if pair.solid and pair in self._began:
+            self._unsolved.append((pair, arbiter))
+
+    def _passes(self, first: Fixture, second: Fixture, found: pymunk.ContactPointSet) -> bool:
+        if (min(first.id, second.id), max(first.id, second.id)) in self._pairs:
+            return False
+        return self.one_ways.is_passing(first, second) or self.one_ways.refuses(
+            first, second, found
+        )
+
+    def _is_seam(self, a: pymunk.Shape, b: pymunk.Shape, normal: pymunk.Vec2d) -> bool:
+        sides = ((self._fixtures[a].seams, a, normal), (self._fixtures[b].seams, b, -normal))
+        return any(seams and not seams.is_outward(piece, way) for seams, piece, way in sides)
+
+    def _attend(self, arbiter: pymunk.Arbiter, space: pymunk.Space, data: object) -> None:
+        """Before each solve: the engine would multiply restitutions, and catch on seams."""
+        a, b = arbiter.shapes
+        first, second = self._fixtures.get(a), self._fixtures.get(b)
+        sides = [(side, shape) for side, shape in ((first, a), (second, b)) if side is not None]
+        arbiter.restitution = max((side.definition.restitution for side, _ in sides), default=0.0)
+        if first and second and self.one_ways.is_passing(first, second):
+            return
+        for side, shape in sides:
+            if side.seams and not (a.sensor or b.sensor):
+                admitted = side.seams.admit(arbiter, shape)
+                if admitted != arbiter.process_collision:
+                    arbiter.process_collision = admitted
+
+    def brush(
+        self,
+        a: pymunk.Shape,
+        b: pymunk.Shape,
+        point: pymunk.Vec2d,
+        normal: pymunk.Vec2d,
+        speed: float,
+    ) -> None:
+        """Note a touch in the middle of a move, which the engine may never see."""
+        pair, sign, is_new = self._meet(a, b, False)
+        if is_new:
+            place, way = Vec3(*point, 0.0), Vec3(*(normal * sign), 0.0)
+            self._began[pair] = Touch(*pair.key, place, way, speed, 0.0)
 
     def _separate(self, arbiter: pymunk.Arbiter, space: pymunk.Space, data: object) -> None:
         a, b = arbiter.shapes
         first, second = self._fixtures.get(a), self._fixtures.get(b)
         if first is None or second is None:
             return
+        self.one_ways.end_passing((a, b))
         if first.id > second.id:
             first, second, a, b = second, first, b, a
         pair = self._pairs.get((first.id, second.id))
@@ -127,10 +185,13 @@ class Touches:
                     other = self._fixtures.get(found.shape)
                     if other is None or not _resting(other.solid):
                         continue
-                    if _may_meet(solid, other.solid):
+                    points = found.contact_point_set
+                    if _is_one_way(fixture, other) and self._passes(fixture, other, points):
+                        continue
+                    if may_meet(solid, other.solid):
                         pair, sign, is_new = self._meet(shape, found.shape, False)
                         if is_new:
-                            self._began[pair] = describe(pair, found.contact_point_set, sign)
+                            self._began[pair] = describe(pair, points, sign)
                         if pair.solid and not solid.body.is_sleeping and other not in fixtures:
                             yield other.solid.body
 
@@ -143,6 +204,7 @@ class Touches:
             if not impulse and arbiter.normal == (0, 0):
                 self._unstick(pair)
         self._unsolved.clear()
+        self._on_seams.clear()
 
     def _unstick(self, pair: Pair) -> None:
         """The engine finds no way to part concentric shapes, such as two spawned at one point."""
@@ -168,7 +230,7 @@ class Touches:
         sides = (pair.first.solid, pair.second.solid)
         gap = self._space.collision_slop if pair.solid else 0.0
         for shapes, watched in list(pair.shapes.items()):
-            if not (watched or (within(*shapes, gap) and _may_meet(*sides))):
+            if not (watched or (within(*shapes, gap) and may_meet(*sides))):
                 del pair.shapes[shapes]
         if not pair.shapes:
             self._end(pair)
@@ -194,7 +256,13 @@ class Touches:
         pair = self._pairs.get(key)
         if pair is None:
             return None
-        found = next(filter(None, (overlap(*shapes) for shapes in pair.shapes)), None)
+        overlaps = ((shapes, overlap(*shapes)) for shapes in pair.shapes)
+        real = (
+            each
+            for shapes, each in overlaps
+            if each and not (pair.solid and self._is_seam(*shapes, each.normal))
+        )
+        found = next(real, None)
         if found is None:
             return None
         touch = describe(pair, found, 1.0)

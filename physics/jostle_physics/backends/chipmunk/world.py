@@ -9,17 +9,22 @@ import pymunk
 
 from jostle_physics import state
 from jostle_physics.backends.chipmunk import access
+from jostle_physics.backends.chipmunk.barriers import bounds, stop_at
 from jostle_physics.backends.chipmunk.casts import Casts
+from jostle_physics.backends.chipmunk.ccd import Ccd
+from jostle_physics.backends.chipmunk.chains import Chains
 from jostle_physics.backends.chipmunk.exchange import Exchange
 from jostle_physics.backends.chipmunk.glides import Glides
 from jostle_physics.backends.chipmunk.joints import ERROR_BIAS, Link, discard, position_lock
 from jostle_physics.backends.chipmunk.records import Fixture, Solid
-from jostle_physics.backends.chipmunk.shapes import make_shapes, mass_properties
+from jostle_physics.backends.chipmunk.shapes import make_fixture, mass_properties
 from jostle_physics.backends.chipmunk.sleep import drop_ghost, keep_a_shape, put_to_sleep
 from jostle_physics.backends.chipmunk.springs import LINKS
 from jostle_physics.backends.chipmunk.touches import Touches
+from jostle_physics.backends.chipmunk.volumes import volumes
 from jostle_physics.settings import WorldSettings
 from jostle_physics.state import STRIDE, StateTable
+from jostle_physics.values import SMALLEST
 from jostle_physics.vectors import Vec3
 from jostle_physics.world import (
     BodyDef,
@@ -35,6 +40,7 @@ from jostle_physics.world import (
     Rows,
     StepEvents,
     Touch,
+    Volume,
     World,
 )
 
@@ -45,6 +51,7 @@ _TYPES: Final = {
 }
 _SLOP: Final = 0.005  # metres of overlap that keep a resting contact from flickering
 _SLEEP_AFTER: Final = 0.5  # seconds at rest
+_NEVER: Final = 1e300  # finite, so that the engine lets a body be put to sleep
 # At rest is slower than gravity makes a body in this many seconds, or than this many m/s.
 _REST_FALL_TIME: Final = 0.002
 _REST_SPEED: Final = 0.001
@@ -67,12 +74,16 @@ class ChipmunkWorld(World):
         self._by_shape: dict[pymunk.Shape, Fixture] = {}
         self._links: dict[JointId, Link] = {}
         self._breakable: dict[JointId, Link] = {}
+        self._ignored: dict[int, frozenset[int]] = {}
+        self._chains = Chains(self._links.values())
         self._numbers = count(1)
+        self._moments = np.zeros(len(table.rows))  # of dynamic bodies, as if they could turn
         self._exchange = Exchange(table, self._solids)
         self._touches = Touches(
             space, self._by_shape, self._exchange.ties.data, table.rows[:, state.ASLEEP]
         )
         self._casts = Casts(space, self._by_shape)
+        self._ccd = Ccd(space, self._by_shape, self._exchange, self._touches)
         self._glides = Glides(self._units_per_metre)
         self.set_gravity(settings.gravity)
 
@@ -90,6 +101,8 @@ class ChipmunkWorld(World):
             self.wake(row)
 
     def step(self, dt: float, substeps: int) -> StepEvents:
+        usual = self._space.iterations
+        substeps, self._space.iterations = self._chains.effort(substeps, usual)
         exchange, touches, slice_dt = self._exchange, self._touches, dt / substeps
         broken: list[tuple[JointId, float]] = []
         exchange.take_pushes(slice_dt, substeps)
@@ -98,16 +111,21 @@ class ChipmunkWorld(World):
             anything_asleep = bool(exchange.access.asleep(exchange.moving).any())
             for body in list(touches.survey(anything_asleep)):
                 body.activate()
+        if self._ccd.bodies:
+            self._casts.refile()
         self._casts.misfiled.clear()  # the step files every moving body
         self._glides.start(dt)
         for substep in range(substeps):
             if substep:
                 exchange.repeat_forces()
+            if self._ccd.bodies:
+                self._ccd.before_substep(slice_dt)
             exchange.drag.apply(self._gravity, slice_dt)
             self._space.step(slice_dt)
             exchange.drag.finish()
             touches.after_substep()
             self._break_joints(broken)
+        self._space.iterations = usual
         self._glides.finish()
         if len(exchange.moving):
             exchange.read_back()
@@ -130,6 +148,7 @@ class ChipmunkWorld(World):
             native.angle = rotation.z
         self._space.add(native)
         solid = self._solids[body] = Solid(body, definition, native)
+        solid.ignored = self._ignored.get(body, solid.ignored)
         self._exchange.add(solid)
 
     def change_body(self, body: int, definition: BodyDef) -> None:
@@ -176,6 +195,7 @@ class ChipmunkWorld(World):
 
     def remove_body(self, body: int) -> None:
         solid = self._solids.pop(body)
+        self._ccd.remove(solid)
         self._unlock(solid)
         self._glides.cancel(solid.body)
         self._casts.misfiled.pop(solid.body, None)
@@ -194,7 +214,7 @@ class ChipmunkWorld(World):
                 solid.colliders, own, center and center[:2], self._units_per_metre
             )
             self._exchange.drag.update(solid, mass, moment)
-            native.mass = mass
+            native.mass, solid.moment = mass, moment
             native.moment = math.inf if "z" in definition.lock_rotation else moment
             if local != native.center_of_gravity:
                 self._unlock(solid)
@@ -206,8 +226,10 @@ class ChipmunkWorld(World):
             self._lock(solid)
             keep_a_shape(solid, self._space)
             solid.weighed = True
+        self._ccd.update(solid)
         for link in solid.links:
             link.build()
+            self._chains.changed()
 
     def _lock(self, solid: Solid) -> None:
         axes = solid.definition.lock_position
@@ -256,6 +278,19 @@ class ChipmunkWorld(World):
         native = self._solids[body].body
         return Vec3(*native.local_to_world(native.center_of_gravity), 0.0)
 
+    def mass_centers(self, bodies: Rows) -> Floats:
+        centers, rotations = self.poses(bodies)
+        offsets = self._exchange.centers[bodies] * np.exp(1j * rotations[:, 2])
+        centers[:, 0] += offsets.real
+        centers[:, 1] += offsets.imag
+        return centers
+
+    def inertias(self, bodies: Rows) -> Floats:
+        return np.multiply.outer(self._moments[bodies], np.eye(3))
+
+    def volumes(self, body: int) -> list[Volume]:
+        return volumes(self._solids[body])
+
     def bodies_near(self, point: Vec3, radius: float) -> list[tuple[int, Vec3]]:
         rows = self._exchange.dynamic
         positions, rotations = self.poses(rows)
@@ -264,6 +299,9 @@ class ChipmunkWorld(World):
         near = abs(offsets) <= radius
         found = zip(rows[near].tolist(), offsets[near].tolist(), strict=True)
         return [(row, Vec3(offset.real, offset.imag, 0.0)) for row, offset in found]
+
+    def inertia(self, body: int) -> Floats:
+        return np.diag((0.0, 0.0, self._solids[body].moment))
 
     def spin_from(self, body: int, angular_impulse: Vec3) -> Vec3:
         return Vec3(0.0, 0.0, angular_impulse.z / self._solids[body].body.moment)
@@ -275,15 +313,30 @@ class ChipmunkWorld(World):
         self._solids[body].body.activate()
         self._table.cells[body * STRIDE + state.ASLEEP] = 0.0
 
-    def sleep(self, body: int) -> None:
-        if self._allow_sleep:
+    def sleep(self, body: int, *, always: bool = False) -> None:
+        if always and not self._allow_sleep:
+            self._space.sleep_time_threshold = _NEVER
+        if always or self._allow_sleep:
             put_to_sleep(self._solids[body], self._space, self._table, self._touches)
+
+    def ignore_pair(self, first: int, second: int, ignored: bool) -> None:
+        for row, other in ((first, second), (second, first)):
+            partners = self._ignored.get(row, frozenset())
+            partners = self._ignored[row] = partners | {other} if ignored else partners - {other}
+            if row in self._solids:
+                self._solids[row].ignored = partners
+        if first in self._solids and second in self._solids:
+            self.wake(first)
+            self.wake(second)
+            # The engine asks about two shapes only when they begin to touch.
+            pair = (self._solids[first], self._solids[second])
+            self._space.add(*self._lift(min(pair, key=lambda each: self._exchange.ties[each.row])))
 
     # Colliders.
 
     def add_collider(self, body: int, definition: ColliderDef) -> ColliderId:
         solid, collider = self._solids[body], ColliderId(next(self._numbers))
-        fixture = Fixture(collider, solid, definition, make_shapes(solid, definition))
+        fixture = make_fixture(collider, solid, definition)
         self._fixtures[collider] = fixture
         solid.colliders[fixture] = None
         for shape in fixture.live_shapes:
@@ -299,10 +352,13 @@ class ChipmunkWorld(World):
         self._wake_neighbours(fixture)
         self._touches.forget(fixture)
         for shape in fixture.live_shapes:
-            del self._by_shape[shape]
             self._space.remove(shape)
+            del self._by_shape[shape]
         for shape in fixture.shapes:
             shape.body = None
+
+    def volume(self, collider: ColliderId) -> float:
+        return sum(shape.area for shape in self._fixtures[collider].shapes) or SMALLEST
 
     def touch(self, first: ColliderId, second: ColliderId) -> Touch | None:
         return self._touches.current((first, second))
@@ -319,6 +375,7 @@ class ChipmunkWorld(World):
         )
         joint = JointId(next(self._numbers))
         self._links[joint] = link
+        self._chains.changed()
         if definition.break_force:
             self._breakable[joint] = link
         for solid in link.solids:
@@ -345,6 +402,7 @@ class ChipmunkWorld(World):
 
     def remove_joint(self, joint: JointId) -> None:
         link = self._links.pop(joint)
+        self._chains.changed()
         self._breakable.pop(joint, None)
         link.dismantle()
         self._wake_ends(link)
@@ -363,6 +421,10 @@ class ChipmunkWorld(World):
         self, origin: Vec3, direction: Vec3, reach: float, only: QueryFilter
     ) -> list[RayHit]:
         return self._casts.every(origin, direction, reach, only)
+
+    def stop_points(self, starts: Floats, ends: Floats, margin: float, only: QueryFilter) -> Floats:
+        shapes = self._casts.shapes_within(bounds(starts, ends, margin), only)
+        return stop_at(shapes, starts, ends, margin)
 
     def overlap_sphere(
         self, center: Vec3, radius: float, only: QueryFilter

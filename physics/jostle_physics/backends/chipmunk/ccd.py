@@ -1,0 +1,168 @@
+"""Continuous collision: the engine has none, so a fast body's move is swept, and cut short."""
+
+from collections.abc import Iterator
+from typing import Final, NamedTuple
+
+import numpy as np
+import pymunk
+from pymunk import Vec2d
+
+from jostle_physics.backends.chipmunk.access import NARROW, VX, VY
+from jostle_physics.backends.chipmunk.exchange import Exchange
+from jostle_physics.backends.chipmunk.one_way import faces
+from jostle_physics.backends.chipmunk.overlaps import overlap
+from jostle_physics.backends.chipmunk.records import Fixture, Solid
+from jostle_physics.backends.chipmunk.touches import Touches, may_meet
+from jostle_physics.world import Floats, Rows
+
+# In slops: how far into what it hits a body is put. It is more than a resting body sinks, so one
+# that slides is not stopped by the next tile of the floor.
+_BITE: Final = 2
+
+
+class _Meeting(NamedTuple):
+    fraction: float  # of the move
+    point: Vec2d
+    normal: Vec2d  # out of the other shape
+    move: Vec2d  # relative to the other shape
+    shape: pymunk.Shape
+    other: pymunk.Shape
+
+
+def _half_thickness(shape: pymunk.Shape) -> float:
+    assert shape.body is not None
+    shape.cache_bb()
+    return abs(shape.point_query(shape.body.local_to_world(shape.center_of_gravity)).distance)
+
+
+def _probes(shape: pymunk.Shape, inset: float) -> list[tuple[Vec2d, float]]:
+    """The world centres and radii of a shape's corners, drawn in a little."""
+    assert shape.body is not None
+    to_world = shape.body.local_to_world
+    if isinstance(shape, pymunk.Circle | pymunk.Segment):
+        ends = [shape.offset] if isinstance(shape, pymunk.Circle) else [shape.a, shape.b]
+        return [(to_world(end), max(shape.radius - inset, 0.0)) for end in ends]
+    assert isinstance(shape, pymunk.Poly)
+    corners = [to_world(corner) for corner in shape.get_vertices()]
+    edges = [(corner - corners[at - 1]).normalized() for at, corner in enumerate(corners)]
+    inward = [edges[at] + edges[(at + 1) % len(edges)] for at in range(len(edges))]
+    return [
+        (corner + way.perpendicular() * inset, 0.0)
+        for corner, way in zip(corners, inward, strict=True)
+    ]
+
+
+def _first_meeting(
+    shape: pymunk.Shape, other: pymunk.Shape, move: Vec2d, inset: float
+) -> _Meeting | None:
+    """Convex shapes that do not turn first meet at a corner of one of them."""
+    found = []
+    for mover, target, sign in ((shape, other, 1.0), (other, shape, -1.0)):
+        for start, radius in _probes(mover, inset):
+            hit = target.segment_query(start, start + move * sign, radius)
+            if hit is not None and hit.shape is not None and hit.alpha > 0:
+                point = hit.point if sign > 0 else start
+                found.append(_Meeting(hit.alpha, point, hit.normal * sign, move, shape, other))
+    return min(found, key=lambda meeting: meeting.fraction, default=None)
+
+
+def _halfway_in(shape: pymunk.Shape, other: pymunk.Shape, move: Vec2d) -> _Meeting | None:
+    """For shapes that overlap already: the solver must get its turn before the centre is in."""
+    center = shape.bb.center()
+    hit = other.segment_query(center, center + move)
+    if hit is None or hit.shape is None or not hit.alpha:
+        return None
+    return _Meeting(hit.alpha / 2, hit.point, hit.normal, move, shape, other)
+
+
+class Ccd:
+    def __init__(
+        self,
+        space: pymunk.Space,
+        fixtures: dict[pymunk.Shape, Fixture],
+        exchange: Exchange,
+        touches: Touches,
+    ) -> None:
+        self._space, self._fixtures = space, fixtures
+        self._exchange, self._touches = exchange, touches
+        # Each swept body, with the longest move that cannot take it through anything.
+        self.bodies: dict[Solid, float] = {}
+        self._arrays: tuple[list[Solid], Rows, Floats] | None = None
+
+    def update(self, solid: Solid) -> None:
+        """Note a body's definition and shapes."""
+        self.remove(solid)
+        if solid.definition.ccd and solid.definition.type != "static":
+            shapes = [shape for fixture in solid.colliders for shape in fixture.live_shapes]
+            if shapes:
+                self.bodies[solid] = min(map(_half_thickness, shapes)) / 2
+                self._arrays = None
+
+    def remove(self, solid: Solid) -> None:
+        if self.bodies.pop(solid, None) is not None:
+            self._arrays = None
+
+    def _travel(self, rows: Rows, dt: float) -> Floats:
+        blocks = self._exchange.access.load(rows, NARROW)
+        return np.hypot(blocks[:, VX], blocks[:, VY]) * dt
+
+    def before_substep(self, dt: float) -> None:
+        if self._arrays is None:
+            rows = np.array([solid.row for solid in self.bodies], np.intp)
+            self._arrays = list(self.bodies), rows, np.array(list(self.bodies.values()))
+        solids, rows, safe = self._arrays
+        kinematic = self._exchange.kinematic
+        margin = float(self._travel(kinematic, dt).max()) if len(kinematic) else 0.0
+        fast = [solids[at] for at in np.flatnonzero(self._travel(rows, dt) + margin > safe)]
+        # The engine adds the whole move, so a body is set back by the part that it must not make.
+        for solid, excess in [(solid, self._sweep(solid, dt, margin)) for solid in fast]:
+            if excess is not None:
+                solid.body.position -= excess
+
+    def _sweep(self, solid: Solid, dt: float, margin: float) -> Vec2d | None:
+        """Report the triggers on a body's way, and give the part of its move that is blocked."""
+        meetings = sorted(
+            self._meetings(solid, dt, margin),
+            key=lambda each: (each.fraction, self._fixtures[each.other].id),
+        )
+        for fraction, point, normal, move, shape, other in meetings:
+            if not (shape.sensor or other.sensor):
+                return move * (1 - fraction)
+            self._touches.brush(shape, other, point, -normal, max(0.0, -normal.dot(move) / dt))
+        return None
+
+    def _meetings(self, solid: Solid, dt: float, margin: float) -> Iterator[_Meeting]:
+        velocity, safe = solid.body.velocity, self.bodies[solid]
+        x, y = velocity * dt
+        inset = min(_BITE * self._space.collision_slop, safe)
+        for fixture in solid.colliders:
+            for shape in fixture.live_shapes:
+                left, bottom, right, top = shape.bb
+                low = (left + min(x, 0) - margin, bottom + min(y, 0) - margin)
+                high = (right + max(x, 0) + margin, top + max(y, 0) + margin)
+                for other in self._space.bb_query(pymunk.BB(*low, *high), shape.filter):
+                    theirs = self._fixtures.get(other)
+                    if theirs is not None and may_meet(solid, theirs.solid):
+                        move = (velocity - theirs.solid.body.velocity) * dt
+                        if move.length > safe and (found := self._meet(shape, other, move, inset)):
+                            yield found
+
+    def _meet(
+        self, shape: pymunk.Shape, other: pymunk.Shape, move: Vec2d, inset: float
+    ) -> _Meeting | None:
+        own, theirs = self._fixtures[shape], self._fixtures[other]
+        if shape.sensor or other.sensor:
+            return _first_meeting(shape, other, move, 0.0)
+        # Two swept bodies would each give way for the whole of their approach.
+        rival = theirs.solid.definition.type == "dynamic" and theirs.solid in self.bodies
+        if rival or own.solid.definition.type != "dynamic":
+            return None
+        if self._touches.one_ways.is_passing(own, theirs):
+            return None
+        if overlap(shape, other) is None:
+            found = _first_meeting(shape, other, move, inset)
+        else:
+            found = _halfway_in(shape, other, move)
+        if found is None or not (faces(theirs, found.normal) and faces(own, -found.normal)):
+            return None
+        return found
