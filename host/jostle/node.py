@@ -20,9 +20,13 @@ from jostle_physics import values
 from jostle_physics.component import Component
 from jostle_physics.components import COMPONENTS
 from jostle_physics.components.body import Body
+from jostle_physics.components.cloth import Cloth
 from jostle_physics.components.collider import Collider
+from jostle_physics.components.field import ForceField
 from jostle_physics.components.joint import Joint
+from jostle_physics.components.spawner import Spawner
 from jostle_physics.components.thruster import Thruster
+from jostle_physics.components.water import Water
 from jostle_physics.entity import Entity
 from jostle_physics.errors import BadTypeError, BadValueError
 from jostle_physics.spelling import did_you_mean, fold
@@ -167,9 +171,13 @@ class Node(Handle, MotionFields):
 
     # Spelled out for type checkers; the end of this file adds any other kind of component.
     body = _component(Body)
+    cloth = _component(Cloth)
     collider = _component(Collider)
+    field = _component(ForceField)
     joint = _component(Joint)
+    spawner = _component(Spawner)
     thruster = _component(Thruster)
+    water = _component(Water)
 
     @property
     def native(self) -> Any:

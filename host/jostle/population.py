@@ -55,6 +55,17 @@ class Population:
         overrides: Mapping[str, Any],
         parent: Entity | None,
     ) -> Entity:
+        return self.spawn_described(self.describe(prefab, overrides), point, parent)
+
+    def describe(
+        self, prefab: str | Mapping[str, Any], overrides: Mapping[str, Any] | None = None
+    ) -> NodeSpec:
+        try:
+            return self._game.scene.describe(prefab, copy_data(overrides) if overrides else None)
+        except SceneError as error:
+            raise BadValueError(str(error)) from None
+
+    def spawn_described(self, spec: NodeSpec, point: Vec3 | None, parent: Entity | None) -> Entity:
         game = self._game
         if parent is not None and parent.id in game.nodes.doomed:
             raise BadValueError(f"the parent, {parent.label}, was destroyed")
@@ -64,7 +75,6 @@ class Population:
             point = parent.world_pose.local_point(point)
         self._nested += 1
         try:
-            spec = game.scene.describe(prefab, copy_data(overrides) if overrides else None)
             nodes = self.create([spec], parent, point)
         except SceneError as error:
             raise BadValueError(str(error)) from None
@@ -74,14 +84,17 @@ class Population:
             game.events.tell_host("spawned", None, node._entity)
         return nodes[0]._entity
 
+    def require_room(self, count: int) -> None:
+        limit = self._game.limits.nodes
+        if len(self._game.nodes.present) + count > limit:
+            raise BadValueError(f"there would be more than {limit:,} nodes (limits: nodes)")
+
     def create(
         self, roots: Sequence[NodeSpec], parent: Entity | None = None, at: Vec3 | None = None
     ) -> list[Node]:
         """All of the nodes, with their scripts, or none. `at` replaces the roots' positions."""
         game = self._game
-        if len(game.nodes.present) + sum(spec.count for spec in roots) > game.limits.nodes:
-            limit = game.limits.nodes
-            raise BadValueError(f"there would be more than {limit:,} nodes (limits: nodes)")
+        self.require_room(sum(spec.count for spec in roots))
         made: dict[Node, NodeSpec] = {}
         try:
             pending = [(spec, parent, at) for spec in reversed(roots)]
@@ -106,6 +119,7 @@ class Population:
             self.placed = place(roots, (node._entity for node in made))
             for placed, attached in zip(self.placed, attachments, strict=True):
                 placed.attachments = attached
+            game.view.take_settings({}, game.settings.camera)
         add = game.attachments.add
         self.introduce(made, [spec for each in attachments for one in each for spec in add(one)])
         return list(made)
@@ -151,6 +165,8 @@ class Population:
     def destroy(self, entity: Entity) -> None:
         nodes = self._game.nodes
         newly = [each for each in entity.subtree() if each.id not in nodes.doomed]
+        if self._game.view.followed in newly:
+            self._game.view.set("follow", None)
         for each in newly:
             nodes.doomed[each.id] = each
             nodes.unlist(each)

@@ -15,6 +15,7 @@ from jostle_physics.errors import (
     RemovedError,
 )
 from jostle_physics.fields import Declared
+from jostle_physics.vectors import Vec3
 from jostle_physics.witness import witnessed
 
 if TYPE_CHECKING:
@@ -24,6 +25,8 @@ if TYPE_CHECKING:
 
 class System:
     """Made when a component first asks for it, so a scene pays only for what it uses."""
+
+    order: ClassVar[int] = 0  # lower ones run first
 
     def __init__(self, simulation: Simulation) -> None:
         self.simulation = simulation
@@ -37,6 +40,9 @@ class System:
 
     def after_step(self, events: StepEvents) -> None:
         """Take in what the step did."""
+
+    def state(self) -> object:
+        """What the state hash covers of it, beyond the table and its components."""
 
 
 class Component(Declared):
@@ -98,6 +104,9 @@ class Component(Declared):
     def _changed(self, changes: Mapping[str, Any], before: Mapping[str, Any]) -> None:
         """Act on fields that have just been written."""
         self._refresh()
+
+    def _shift(self, offset: Vec3) -> None:
+        """Every node has moved by this much. Move any world points that it keeps."""
 
     def _lost(self, entity: Entity) -> None:
         """A node that a field referred to is being removed."""

@@ -374,6 +374,7 @@ class Simulation:
         rows = self.table.rows[: self.table.top] + 0.0  # a copy, without negative zeros
         rows[:, state.POSE] = 0
         air = (self.wind.velocity, self.wind.gust, self.wind_velocity())
+        kept = [own for system in self._systems.values() if (own := system.state())]
         described = [
             (
                 each.id,
@@ -385,4 +386,4 @@ class Simulation:
             )
             for each in self.by_row.values()
         ]
-        return rows.tobytes() + ascii((air, self._gravity, self.layers.meets, self.ignored.state(), described)).encode()
+        return rows.tobytes() + ascii((air, kept, self._gravity, self.layers.meets, self.ignored.state(), described)).encode()

@@ -270,6 +270,13 @@ class World(ABC):
         """
 
     @abstractmethod
+    def ignore_pair(self, first: int, second: int, ignored: bool) -> None:
+        """Have two bodies pass through each other unreported, or meet again.
+
+        It holds for these rows until it is taken back, whether or not they have bodies meanwhile.
+        """
+
+    @abstractmethod
     def add_collider(self, body: int, definition: ColliderDef) -> ColliderId: ...
 
     @abstractmethod

@@ -5,6 +5,7 @@ from pathlib import PurePosixPath
 from types import MappingProxyType
 from typing import NamedTuple
 
+from jostle.files.folder import SHIPPED, shipped_setups
 from jostle.scene.containers import as_named, find_key
 from jostle.scene.documents import Documents
 from jostle.scene.drafts import Draft, DraftReader
@@ -13,7 +14,7 @@ from jostle.scene.presets import PRESETS
 from jostle.scene.specs import NodeSpec
 from jostle_physics.components import check_node
 from jostle_physics.errors import FieldError
-from jostle_physics.spelling import did_you_mean
+from jostle_physics.spelling import did_you_mean, fold
 
 
 class _Template(NamedTuple):
@@ -41,6 +42,7 @@ class Resolver:
         self._files: dict[str, str] = {}  # canonical files, by the path as written
         self._unfinished: list[str] = []
         self._used: set[str] = set()
+        self._to_spawn: dict[str, Place] = {}  # spawners' prefabs that have yet to be checked
 
     def scene_nodes(self) -> list[NodeSpec]:
         """Resolve the documents' prefabs, used or not, and then their nodes."""
@@ -55,19 +57,33 @@ class Resolver:
         for name, (place, _) in self._written.items():
             if name not in self._used:
                 self._finish(self._templates[name], place)
+        self._check_spawners()
         # Only the names are needed from here on, and the rest may be the caller's own dict.
         self._written = {name: (place, None) for name, (place, _) in self._written.items()}
         return nodes
 
     def spawned(self, description: object, overrides: object) -> NodeSpec:
         """A node that a running game describes. It is a prefab instance of its own."""
+        self._to_spawn.clear()  # what a faulty description left
         place = _named(Place(), description)
         template = self._template(description, place, 1, live=True)
         if overrides is not None:
             if find_key(overrides, "prefab") is not None:
                 raise place.error("prefab", "cannot be overridden; spawn that prefab instead")
             template = self._template(overrides, place, 1, live=True, base=template)
-        return self._finish(template._replace(prefab=template.prefab or "node"), place)
+        spec = self._finish(template._replace(prefab=template.prefab or "node"), place)
+        self._check_spawners()
+        return spec
+
+    def _check_spawners(self) -> None:
+        """This comes last, because a prefab may hold a spawner of itself."""
+        checked = set()
+        while self._to_spawn:
+            prefab, user = self._to_spawn.popitem()
+            if prefab not in checked:
+                checked.add(prefab)
+                key = self._key(prefab, user, "spawner.prefab")
+                self._finish(self._resolve(key, user, 1), Place(user.file, "", key, "prefab"))
 
     @property
     def prefabs(self) -> dict[str, Draft]:
@@ -112,17 +128,22 @@ class Resolver:
         has_preset = base.draft is not base.without_preset
         return _Template(base.draft.under(draft) if has_preset else plain, plain, base.prefab)
 
-    def _key(self, prefab: str, user: Place) -> str:
+    def _key(self, prefab: str, user: Place, field: str = "prefab") -> str:
         """The name of a prefab in `prefabs`, or the canonical name of its file."""
+        # A scene's prefab hides the setup of its name, but may build on it.
+        if prefab in self._written and self._unfinished[-1:] != [prefab]:
+            return prefab
+        if setup := next((name for name in shipped_setups() if fold(name) == fold(prefab)), None):
+            return f"{SHIPPED}{setup}.json"
         if prefab in self._written:
             return prefab
         if not prefab.lower().endswith(".json"):
-            advice = did_you_mean(prefab, self._written)
+            advice = did_you_mean(prefab, (*self._written, *shipped_setups()))
             if prefab in PRESETS:
                 advice = f'; for the preset, write {{"preset": "{prefab}"}}'
-            raise user.error("prefab", f"'{prefab}' is not in the scene's prefabs{advice}")
+            raise user.error(field, f"'{prefab}' is not in the scene's prefabs{advice}")
         if prefab not in self._files:
-            self._files[prefab] = user.parse("prefab", self._documents.folder.locate, prefab)
+            self._files[prefab] = user.parse(field, self._documents.folder.locate, prefab)
         return self._files[prefab]
 
     def _resolve(self, key: str, user: Place, depth: int) -> _Template:
@@ -167,6 +188,8 @@ class Resolver:
             check_node(components, parts_have_mass="body" in components and _parts_have_mass(spec))
         except FieldError as error:
             raise place.field_error(error) from None
+        if "spawner" in components:
+            self._to_spawn.setdefault(components["spawner"]["prefab"], place)
         return spec
 
     def _check_count(self, count: int, place: Place) -> None:
