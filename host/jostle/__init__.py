@@ -1,22 +1,27 @@
 """Lua and behavior scripts that drive a physics world, edited while a Python game runs."""
 
+from jostle.camera import Camera
 from jostle.events import Event
 from jostle.host import Host, load
 from jostle.journal import LogLine
 from jostle.node import Node
 from jostle.recording.logfile import RecordingError
 from jostle.recording.replaying import Replay, replay
+from jostle.save_file import SaveError
 from jostle.scene import SceneError
 from jostle.scripts.errors import ScriptError
 from jostle.scripts.reloading import ReloadReport
 from jostle.scripts.script import Script
 from jostle_api.colors import Color
+from jostle_api.drawing import Drawing
 from jostle_api.values import Hit
 from jostle_physics.errors import JostleError
 from jostle_physics.vectors import Vec3
 
 __all__ = [
+    "Camera",
     "Color",
+    "Drawing",
     "Event",
     "Hit",
     "Host",
@@ -26,6 +31,7 @@ __all__ = [
     "RecordingError",
     "ReloadReport",
     "Replay",
+    "SaveError",
     "SceneError",
     "Script",
     "ScriptError",

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import math
 import os
+import weakref
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Final, Self, TypedDict, TypeVar, Unpack
 
 from jostle.api import Api
+from jostle.camera import Camera
 from jostle.events import Event
 from jostle.files import Folder
 from jostle.game import Game
@@ -21,11 +23,14 @@ from jostle.recording.logfile import LogFile
 from jostle.recording.recorder import Recorder
 from jostle.recording.rewinding import rewind_to
 from jostle.recording.tape import Tape
+from jostle.save_file import SaveFile
+from jostle.saves import SavedValues, Saves
 from jostle.scene import SceneError, read_scene
 from jostle.scripts.errors import ScriptError
 from jostle.scripts.reloading import Reload, ReloadReport
 from jostle.scripts.watcher import Watcher
 from jostle_api.calling import prefixed
+from jostle_api.drawing import Drawing
 from jostle_api.limits import Limits
 from jostle_physics import values
 from jostle_physics.errors import BadTypeError, BadValueError, JostleError
@@ -47,6 +52,7 @@ class Options(TypedDict, total=False):
     limits: Mapping[str, float] | None
     vm: str | None
     record: str | os.PathLike[str] | None
+    save_file: str | os.PathLike[str] | None
 
 
 def load(path: str | os.PathLike[str], **options: Unpack[Options]) -> Host:
@@ -66,10 +72,12 @@ class Host:
     reloaded between frames. With `strict`, script errors are raised instead of only collected.
     `seed` overrides the scene's. `limits` is a dict of settings, and `vm` is "luajit" or "lua".
     `record` names a file for a recording, which `jostle.replay` and `rewind` need.
+    `save_file` keeps the scripts' `save` values from one run to the next.
     """
 
     _watcher: Watcher | None
     _recorder: Recorder | None
+    _save_file: SaveFile | None
 
     def __init__(
         self,
@@ -83,19 +91,25 @@ class Host:
         limits: Mapping[str, float] | None = None,
         vm: str | None = None,
         record: str | os.PathLike[str] | None = None,
+        save_file: str | os.PathLike[str] | None = None,
     ) -> None:
         self._prepare()
         chosen, scene = Limits.of(limits), {} if scene is None else scene
         seed = None if seed is None else checked("seed", values.integer, seed)
+        saves = Saves()
+        if save_file is not None:
+            self._save_file = SaveFile(save_file)
+            saves = self._save_file.saves
+            weakref.finalize(self, self._save_file.write)  # for a game that never calls `close`
         try:
             if record is None:
-                self._start(scene, Folder(root), builtins, chosen, seed, vm, None)
+                self._start(scene, Folder(root), builtins, chosen, seed, vm, None, saves)
             else:
                 if not isinstance(record, str | os.PathLike):
                     raise BadTypeError(f"record must be a path, not {values.describe(record)}")
                 recorder = Recorder(self, LogFile(record), TapedFolder(root))
-                with recorder.starting(scene, seed):
-                    self._start(scene, recorder.folder, builtins, chosen, seed, vm, recorder)
+                with recorder.starting(scene, seed, saves):
+                    self._start(scene, recorder.folder, builtins, chosen, seed, vm, recorder, saves)
                 self._recorder = recorder
             self._game.strict = strict
             self._game.raise_if_strict()
@@ -110,7 +124,10 @@ class Host:
         """Make what outlasts a rewind."""
         self.api = Api(self)
         """Every builtin, as scripts call it."""
-        self._watcher = self._recorder = None
+        self.saved = SavedValues(self)
+        """The scripts' `save` values."""
+        self.camera = Camera(self)
+        self._watcher = self._recorder = self._save_file = None
         self._on_reload: list[Callable[[ReloadReport], object]] = []
         self._ticks_owed = 0.0
 
@@ -130,11 +147,19 @@ class Host:
         seed: int | None,
         vm: str | None,
         tape: Tape | None,
+        saves: Saves,
     ) -> None:
         """Make the world, in place of any earlier one."""
         read = read_scene(scene, folder, limits.nodes, limits.nesting)
         self._game: Game = Game(
-            read, folder, builtins=builtins, limits=limits, seed=seed, strict=False, vm=vm
+            read,
+            folder,
+            builtins=builtins,
+            limits=limits,
+            seed=seed,
+            strict=False,
+            vm=vm,
+            saves=saves,
         )
         self._game.use_tape(tape)
         self._game.population.create(read.nodes)
@@ -148,6 +173,8 @@ class Host:
         finally:
             if hasattr(self, "_game"):
                 self._game.runtime.close()
+            if self._save_file:
+                self._save_file.write()
 
     def __enter__(self) -> Self:
         return self
@@ -180,6 +207,8 @@ class Host:
             if remaining:
                 self._game.outbox.deliver()
         self._end_frame(seconds)
+        if self._save_file:
+            self._save_file.write_now_and_then()
         self._game.outbox.deliver()
         self._game.raise_if_strict()
 
@@ -205,6 +234,8 @@ class Host:
             if not recorder.is_between_steps:
                 raise JostleError("cannot rewind from inside a builtin")
             rewind_to(recorder, max(self.tick - round(seconds * self.tick_rate), 0))
+        if self._save_file:
+            self._save_file.saves = self._game.saves
         self._ticks_owed = 0.0
         return self.reload()
 
@@ -292,6 +323,25 @@ class Host:
         self._game.input.set_axis(name, value)
 
     @recorded_input
+    def move_mouse(
+        self, point: VecLike, screen: VecLike | None = None, delta: VecLike | None = None
+    ) -> None:
+        """Put the pointer over a world point, and at a pixel of the window.
+
+        `delta` is how many pixels it moved, for a locked pointer; else `screen` tells that.
+        """
+        self._game.input.mouse.move(
+            checked("point", values.vector, point),
+            None if screen is None else checked("screen", values.vector, screen),
+            None if delta is None else checked("delta", values.vector, delta),
+        )
+
+    @property
+    def mouse_locked(self) -> bool:
+        """Whether scripts have asked for the pointer to be hidden and held."""
+        return self._game.input.mouse.is_locked
+
+    @recorded_input
     def click(self, node: Node | str) -> None:
         """Send a node's scripts the event `click`."""
         self.emit("click", None, checked("the node", self._game.nodes.resolve, node).handle)
@@ -306,6 +356,15 @@ class Host:
         listeners.setdefault(checked("name", values.string, name), []).append(_callable(callback))
 
     # What scripts have to say.
+
+    @property
+    def drawings(self) -> list[Drawing]:
+        """What the last tick drew, and then the last frame."""
+        return self._game.canvas.drawings
+
+    @recorded
+    def _set_camera(self, name: str, value: object) -> None:
+        self._game.view.set(name, value)
 
     @property
     def log(self) -> list[LogLine]:

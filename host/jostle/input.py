@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from jostle.keys import KEY_NAMES, PAD_AXES, STICKS, canonical_key, canonical_stick
+from jostle.mouse import Mouse
 from jostle.scene import InputMap
 from jostle_api.calling import prefixed
 from jostle_physics import values
@@ -27,6 +28,7 @@ class Input:
     def __init__(self, names: InputMap, on_change: Callable[[], None]) -> None:
         self.names = names
         self._on_change = on_change
+        self.mouse = Mouse()
         self._down: set[str] = set()
         self._sticks: dict[str, float] = {}
         self._set_axes: dict[str, float | Vec3] = {}
@@ -97,6 +99,7 @@ class Input:
         return list(pressed), actions
 
     def begin_frame(self) -> None:
+        self.mouse.begin_frame()
         if self._for_frame or self._seen:
             self._seen, self._for_frame = self._for_frame, _Edges()
             self._on_change()

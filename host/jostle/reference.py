@@ -24,6 +24,7 @@ from jostle_api.values import Hit
 from jostle_dsl import standard
 from jostle_dsl.diagnostics import CODES
 from jostle_dsl.environment import Signature
+from jostle_physics.camera import CameraSettings
 from jostle_physics.components import COMPONENTS
 from jostle_physics.fields import Declared, Field
 from jostle_physics.settings import WorldSettings
@@ -65,7 +66,7 @@ def gather(builtins: Iterable[Builtin] | None = None) -> list[Section]:
         _hooks(),
         _node_fields(),
         _hit_fields(),
-        *map(_declared, [*COMPONENTS.values(), WorldSettings]),
+        *map(_declared, [*COMPONENTS.values(), WorldSettings, CameraSettings]),
         _limits(),
         _diagnostics(),
     ]
@@ -180,7 +181,8 @@ def _declared(kind: type[Declared]) -> Section:
     entries = [_field(field) for field in kind.fields.values()]
     if is_world:
         return Section("World", "The `world` section of a scene.", entries)
-    return Section(f"Component: {kind.section}", inspect.getdoc(kind) or "", entries)
+    title = "Camera" if kind is CameraSettings else f"Component: {kind.section}"
+    return Section(title, inspect.getdoc(kind) or "", entries)
 
 
 def _field(field: Field[Any, Any]) -> Entry:

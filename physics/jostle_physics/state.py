@@ -101,6 +101,10 @@ class StateTable:
         cells = self.cells
         cells[at], cells[at + 1], cells[at + 2] = vector
 
+    def drop_forces(self) -> None:
+        """A force lasts one tick, even one in which physics does not run."""
+        self.rows[: self.top, FX : FZ + 1] = self.rows[: self.top, TX : TZ + 1] = 0.0
+
     def queue_move(self, row: int) -> None:
         """Note a write to a row's pose, as scripts do."""
         if self.cells[row * STRIDE + POSE] == PoseState.CLEAN:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
+from itertools import takewhile
 from typing import Any
 
 import numpy as np
@@ -122,7 +123,10 @@ def _groupings(parameters: Sequence[Parameter], given: list[Any]) -> Iterator[li
         return
     parameter, later = parameters[0], parameters[1:]
     widths = [1]
-    if parameter.kind.loose and len(given) > 1 and _is_number(given[0]):
+    if parameter.kind.name == "color":
+        numbers = len(list(takewhile(_is_number, given[:4])))
+        widths = [numbers if numbers > 2 else 1]
+    elif parameter.kind.loose and len(given) > 1 and _is_number(given[0]):
         # A wrong y, as in `(0, nil, 0)`, is still loose, and gets a message about that y.
         three = len(given) > 2 and _is_number(given[2]) and not isinstance(given[1], _WHOLE)
         two = _is_number(given[1]) and not (later and later[0].kind.name == "number")
@@ -152,7 +156,8 @@ def _place_keywords(
 def _is_early_options(parameter: Parameter, value: object) -> bool:
     """Whether `opts` follows straight on, as in `spawn("crate", {name = "a"})`."""
     is_vector = isinstance(value, Mapping) and "x" in value and "y" in value
-    takes_maps = parameter.kind.name in ("map", "any")
+    is_color = parameter.kind.name == "color" and isinstance(value, Mapping) and "r" in value
+    takes_maps = is_color or parameter.kind.name in ("map", "any")
     return parameter.is_optional and isinstance(value, Mapping) and not (is_vector or takes_maps)
 
 

@@ -15,9 +15,9 @@ from jostle_physics.spelling import fold
 
 # What a Lua script can name besides the builtins.
 LUA_GLOBALS: Final = frozenset(
-    """_G _VERSION assert bit coroutine error getmetatable ipairs math next node pairs params pcall
-    rawequal rawget rawset require select setmetatable string table tick time tonumber tostring type
-    unpack xpcall""".split()  # noqa: SIM905
+    """_G _VERSION assert bit camera coroutine error getmetatable ipairs math next node pairs params
+    pcall rawequal rawget rawset require select setmetatable string table tick time tonumber
+    tostring type unpack xpcall""".split()  # noqa: SIM905
 )
 _LUA_KEYWORDS: Final = frozenset(
     """and break do else elseif end false for function goto if in local nil not or repeat return

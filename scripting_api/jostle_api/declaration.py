@@ -51,6 +51,7 @@ class Builtin:
     steady: bool = False  # Lua may remember its answer until `Runtime.answers_changed`
     at_top_level: bool = False  # allowed while a file's top level runs
     is_the_games: bool = False
+    pair_in_lua: bool = False  # Lua gets the x and y of its result; the others get the vector
 
     @property
     def doc(self) -> str:
@@ -126,15 +127,15 @@ def builtin(
     lua_only: bool = False,
     steady: bool = False,
     at_top_level: bool = False,
+    pair_in_lua: bool = False,
 ) -> Callable[[Function], Function]:
     """Declare a function as a builtin. Its module's name is its topic in the reference."""
 
     def declare(function: Function) -> Function:
         topic = function.__module__.rpartition(".")[2]
         full_name = name or function.__name__
-        DECLARED.append(
-            Builtin(full_name, function, topic, aliases, example, lua_only, steady, at_top_level)
-        )
+        traits = (aliases, example, lua_only, steady, at_top_level)
+        DECLARED.append(Builtin(full_name, function, topic, *traits, pair_in_lua=pair_in_lua))
         return function
 
     return declare

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection, Mapping
 from typing import Any, Protocol
 
+from jostle_api.drawing import Canvas
 from jostle_physics.entity import Entity
 from jostle_physics.settings import WorldSettings
 from jostle_physics.simulation import Simulation
@@ -35,8 +36,21 @@ class Population(Protocol):
 
     def destroy(self, entity: Entity) -> None: ...
 
+    def tell_activity(self, root: Entity) -> None: ...
+
+
+class Mouse(Protocol):
+    buttons: tuple[str, ...]  # the keys, by number
+    point: Vec3
+    screen: Vec3
+    delta: Vec3
+    is_locked: bool
+
 
 class Input(Protocol):
+    @property
+    def mouse(self) -> Mouse: ...
+
     def is_down(self, name: str) -> bool: ...
 
     def was_pressed(self, name: str) -> bool: ...
@@ -49,6 +63,8 @@ class Input(Protocol):
 
 
 class Events(Protocol):
+    def tell_host(self, name: str, data: object, sender: Entity | None) -> None: ...
+
     def emit(self, name: str, data: object, sender: Entity | None, to: Entity | None) -> None: ...
 
 
@@ -58,6 +74,7 @@ class Journal(Protocol):
 
 class Ticker(Protocol):
     time_scale: float
+    physics_steps: int | None
 
     def set_paused(self, paused: bool) -> None: ...
 
@@ -69,7 +86,27 @@ class Levels(Protocol):
     def ask_for(self, name: str) -> None: ...
 
 
+class Saves(Protocol):
+    def get(self, key: str) -> Any: ...
+
+    def set(self, key: str, value: object) -> None: ...
+
+
+class View(Protocol):
+    def get(self, name: object) -> Any: ...
+
+    def set(self, name: object, value: object) -> None: ...
+
+    def shift(self, offset: Vec3) -> None: ...
+
+
 class Game(Protocol):
+    @property
+    def saves(self) -> Saves: ...
+    @property
+    def view(self) -> View: ...
+    @property
+    def canvas(self) -> Canvas: ...
     @property
     def levels(self) -> Levels: ...
     @property

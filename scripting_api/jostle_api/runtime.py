@@ -76,6 +76,8 @@ class Runtime:
                 "set_field": setattr,
                 "get_component_field": _get_component_field,
                 "set_component_field": _set_component_field,
+                "get_camera": game.view.get,
+                "set_camera": game.view.set,
                 "convert_param": self._convert_param,
                 "report": services.report,
                 "locate_module": services.locate_module,
@@ -109,6 +111,7 @@ class Runtime:
                     "lua_only": each.lua_only,
                     "steady": each.steady,
                     "at_top_level": each.at_top_level,
+                    "pair_in_lua": each.pair_in_lua,
                 }
                 for number, each in enumerate(self._builtins, 1)
             ],

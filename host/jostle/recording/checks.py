@@ -120,6 +120,8 @@ class Checks:
             for name, value in _entries(module.get("variables")):
                 yield None, f"variable {name} of {path}", value
             yield None, f"module {path}", module.get("value")
+        for key in game.saves.texts:
+            yield None, f"saved value {key}", game.saves.get(key)
         for id, data in _entries(everything["data"]):
             yield game.nodes.present.get(int(id)), "data", data
 

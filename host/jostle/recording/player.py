@@ -13,6 +13,7 @@ from jostle.recording.folder import TapedFolder
 from jostle.recording.identities import Identities
 from jostle.recording.logfile import Recording, RecordingError, Step, expecting_sense
 from jostle.recording.tape import Tape
+from jostle.saves import Saves
 from jostle_api.limits import Limits
 from jostle_physics.errors import JostleError
 
@@ -86,7 +87,8 @@ class Player(Tape):
         with self._expecting_sense():
             [scene], limits = decode(self.host, step["scene"]), Limits.of(step["limits"])
             seed, vm = step["seed"], vm or step["vm"]
-        self.host._start(scene, self.folder, builtins, limits, seed, vm, self)
+            saves = Saves(step.get("saved"))
+        self.host._start(scene, self.folder, builtins, limits, seed, vm, self, saves)
 
     def _do(self, step: Step) -> None:
         if "do" not in step or self._is_skipped(step):

@@ -16,6 +16,7 @@ from jostle.recording.folder import TapedFolder
 from jostle.recording.identities import Identities
 from jostle.recording.logfile import LogFile, RecordingError, Step
 from jostle.recording.tape import Tape
+from jostle.saves import Saves
 from jostle_physics.errors import JostleError
 
 if TYPE_CHECKING:
@@ -40,9 +41,10 @@ class Recorder(Tape):
         return self._line is None
 
     @contextmanager
-    def starting(self, scene: object, seed: int | None) -> Iterator[None]:
+    def starting(self, scene: object, seed: int | None, saves: Saves) -> Iterator[None]:
         """Around the loading of the scene."""
         line: Step = {"scene": Encoder(self.host, lenient=True).encode([scene]), "seed": seed}
+        line["saved"] = saves.written()
         self._line = line
         with self._inside(line, is_games_turn=False):
             yield

@@ -38,6 +38,7 @@ class Scene:
         self._resolver = Resolver(reader, documents, max_nodes, max_nesting)
         self.nodes = self._resolver.scene_nodes()
         _check_references(self.nodes)
+        _check_camera(self.world.camera.get("follow"), self.nodes, Place(self.file))
         documents.forget_sections()
         self._documents = documents
         self._described: dict[str, NodeSpec] = {}
@@ -141,6 +142,12 @@ def _read_world(sections: list[tuple[Place, Any]]) -> WorldSettings:
         return WorldSettings(merged)
     except FieldError as error:
         raise origins.get(error.field, sections[-1][0]).field_error(error) from None
+
+
+def _check_camera(follow: object, nodes: list[NodeSpec], place: Place) -> None:
+    if follow is not None and follow not in (names := [spec.name for spec in walk(nodes)]):
+        problem = f"must name one of the scene's nodes, not {values.describe(follow)}"
+        raise place.error("world.camera.follow", problem + did_you_mean(str(follow), names))
 
 
 def _check_references(nodes: list[NodeSpec]) -> None:

@@ -122,6 +122,9 @@ class SceneChange:
         game.scene, game.population.placed = self.scene, self._placed
         game.population.introduce({node: new.spec for node, new in self._made.items()}, [])
         notes = list(edit_world(game.physics, old_scene.world, self.scene.world))
+        if old_scene.world.camera != self.scene.world.camera:
+            game.view.take_settings(old_scene.world.camera, self.scene.world.camera)
+            notes.append("world.camera changed")
         if old_scene.input != self.scene.input:
             game.input.names = self.scene.input
             notes.append("input changed")

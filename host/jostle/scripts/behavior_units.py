@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Any
+from typing import Any, get_type_hints
 
 from jostle.files import FileError
 from jostle.keys import KEY_NAMES, canonical_key
@@ -12,9 +12,12 @@ from jostle.scripts.units import Program, Unit
 from jostle_api.catalogue import Catalogue
 from jostle_api.colors import Color
 from jostle_api.declaration import Builtin
+from jostle_api.kinds import kind_of
 from jostle_api.limits import Limits
+from jostle_api.records import RECORDS
 from jostle_dsl import compiler, environment
 from jostle_dsl.environment import Environment, Field, Parameter, Record, Signature, UseError
+from jostle_physics.camera import CameraSettings
 from jostle_physics.components import COMPONENTS
 from jostle_physics.vectors import Vec3
 
@@ -47,11 +50,13 @@ def describe_host(catalogue: Catalogue, limits: Limits) -> Environment:
                 for name, each in kind.fields.items()
             ]
         )
-        for section, kind in COMPONENTS.items()
+        for section, kind in {**COMPONENTS, "camera": CameraSettings}.items()
     }
+    results = {name: _result(kind) for kind, name in RECORDS.items()}
     return Environment(
         builtins=[_signature(each) for each in catalogue if each not in methods],
-        records={"node": node, "hit": _HIT, **components},
+        records={"node": node, "hit": _HIT, **results, **components},
+        objects={"camera": "camera"},
         hints={
             f"{section}.{word}": meant
             for section, kind in COMPONENTS.items()
@@ -61,6 +66,11 @@ def describe_host(catalogue: Catalogue, limits: Limits) -> Environment:
         key_names=KEY_NAMES,
         limits=environment.Limits(limits.source, limits.nesting),
     )
+
+
+def _result(record: type) -> Record:
+    kinds = {name: kind_of(hint) for name, hint in get_type_hints(record).items()}
+    return Record([Field(name, k.name, k.optional, writable=False) for name, k in kinds.items()])
 
 
 def _signature(builtin: Builtin) -> Signature:
@@ -79,7 +89,7 @@ def _signature(builtin: Builtin) -> Signature:
         doc=builtin.doc,
         aliases=builtin.aliases,
         variadic=declared.rest is not None,
-        as_caller=declared.takes_caller,
+        as_caller=declared.takes_caller or builtin.pair_in_lua,
         lua_only=builtin.lua_only,
         trusted=not builtin.is_the_games,
     )

@@ -298,6 +298,14 @@ class Joint(Component):
     def _state(self) -> object:
         return super()._state(), self._span
 
+    def _shift(self, offset: Vec3) -> None:
+        if self._values["target"] is None:
+            self._rest = self._rest._replace(position=self._rest.position + offset)
+            self._pivot += offset
+            if self._values["target_anchor"] is not None:
+                self._values["target_anchor"] += offset
+            self._refresh()
+
     def _lost(self, entity: Entity) -> None:
         self._release()
         self._values["broken"] = True

@@ -1,5 +1,7 @@
 """Going from one scene to another, and the values that outlive a scene."""
 
+from typing import Any
+
 from jostle_api.declaration import builtin
 from jostle_api.protocol import Game
 
@@ -17,3 +19,16 @@ def load(game: Game, name: str) -> None:
 def current(game: Game) -> str:
     """The running scene's name, as `scene.load` takes it. It is empty for a Python dict."""
     return game.levels.current
+
+
+@builtin('log save.get("best", 0)', name="save.get")
+def get_saved(game: Game, key: str, default: Any = None) -> Any:
+    """A copy of a saved value, or `default` if there is none."""
+    value = game.saves.get(key)
+    return default if value is None else value
+
+
+@builtin('save.set("best", 12)', name="save.set")
+def set_saved(game: Game, key: str, value: Any = None) -> None:
+    """Keep a copy of plain data across scenes, and in any save file. No value removes the key."""
+    game.saves.set(key, value)

@@ -97,11 +97,26 @@ local function publish(name, fn)
   end
 end
 
+-- Behaviors, which have no second result, get the vector through their instance's own table.
+local function publish_pair(name, fn)
+  personal[name] = function(_, ...)
+    return (fn(...))
+  end
+  publish(name, function(...)
+    local vector = fn(...)
+    return vector[1], vector[2]
+  end)
+end
+
 for _, declared in ipairs(settings.builtins) do
   local fn = implement(declared)
   for _, name in ipairs(fn and declared.names or {}) do
-    personal[name] = declared.as_caller and fn or nil
-    publish(name, declared.as_caller and as_current_instance(fn) or fn)
+    if declared.pair_in_lua then
+      publish_pair(name, fn)
+    else
+      personal[name] = declared.as_caller and fn or nil
+      publish(name, declared.as_caller and as_current_instance(fn) or fn)
+    end
   end
 end
 

@@ -8,7 +8,7 @@ local safe_base = require("safe_base")
 local spelling = require("spelling")
 local top_level = require("top_level")
 
-local shared = { time = 0, tick = 0 }
+local shared = { time = 0, tick = 0, camera = require("camera") }
 local sandbox = { shared = shared }
 
 local private_libraries = setmetatable({}, { __mode = "k" })
