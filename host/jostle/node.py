@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, Never, Self, TypeVar, cast
 from jostle.files import FileError
 from jostle.node_data import DataMap
 from jostle.node_fields import NODE_FIELDS, NodeField, read_only, refuse_departed
+from jostle.node_footing import FootingFields
 from jostle.node_motion import MotionFields
 from jostle.recording.actions import recorded
 from jostle.scripts.attachments import Attachment
@@ -21,6 +22,7 @@ from jostle_physics.component import Component
 from jostle_physics.components import COMPONENTS
 from jostle_physics.components.body import Body
 from jostle_physics.components.cloth import Cloth
+from jostle_physics.components.character import Character
 from jostle_physics.components.collider import Collider
 from jostle_physics.components.field import ForceField
 from jostle_physics.components.joint import Joint
@@ -75,7 +77,7 @@ def _set_data(node: Node, value: Mapping[Any, Any]) -> None:
     DataMap(node).replace(value)
 
 
-class Node(Handle, MotionFields):
+class Node(Handle, MotionFields, FootingFields):
     """A thing in the world. One node is one object, so `==` holds and it works as a key.
 
     Any name that is not a field is a variable of the node's scripts.
@@ -172,6 +174,7 @@ class Node(Handle, MotionFields):
     # Spelled out for type checkers; the end of this file adds any other kind of component.
     body = _component(Body)
     cloth = _component(Cloth)
+    character = _component(Character)
     collider = _component(Collider)
     field = _component(ForceField)
     joint = _component(Joint)

@@ -38,6 +38,9 @@ class System:
     def before_step(self, dt: float) -> None:
         """Act on the world at the components' place in the tick."""
 
+    def entering_step(self, dt: float) -> None:
+        """Act once every force of the tick has been given."""
+
     def after_step(self, events: StepEvents) -> None:
         """Take in what the step did."""
 

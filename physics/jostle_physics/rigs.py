@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, Final
 
 from jostle_physics import state
@@ -54,6 +54,7 @@ class Rigs:
         self._world = world
         self._table = table
         self._unweighed: dict[Rig, None] = {}
+        self.on_weighed: list[Callable[[int], None]] = []  # told the row of a body that changed
         self.nesting = Nesting(world, table)
 
     def track(self, entity: Entity) -> None:
@@ -71,7 +72,7 @@ class Rigs:
         for entity in entities:
             parent = entity.parent
             entity.active = entity.enabled and (parent is None or parent.active)
-            if "body" in entity.components:
+            if entity.mover is not None:
                 body: Entity | None = entity
             else:
                 body = None if parent is None else parent.body_entity
@@ -110,7 +111,7 @@ class Rigs:
     def refresh(self, rig: Rig) -> None:
         """Add, redefine or remove a rig's body, to match its node."""
         entity = rig.entity
-        body: Any = entity.components.get("body")
+        body = entity.mover
         definition = LONE_COLLIDER if body is None else body._definition()
         if definition is None or not entity.active:
             self.withdraw(rig)
@@ -144,9 +145,11 @@ class Rigs:
     def weigh(self) -> None:
         """Finish a change, by working out the mass of each body that it touched."""
         for rig in self._unweighed:
-            body: Any = rig.entity.components.get("body")
+            body = rig.entity.mover
             if rig.definition is not None and body is not None:
                 body._weigh(rig)
+                for listener in self.on_weighed:
+                    listener(rig.row)
         self._unweighed.clear()
 
     def moved(self, root: Entity, *, at_once: bool) -> None:
@@ -161,6 +164,7 @@ class Rigs:
                 rig.scale = pose.scale
                 if rig.definition is not None:
                     glides = rig.definition.type == "kinematic" and not at_once
+                    glides = glides and "character" not in entity.components
                     move = self._world.glide if glides else self._world.place
                     move(rig.row, pose.position, pose.rotation)
             if shifted or rig is None:

@@ -75,7 +75,7 @@ class Simulation:
         self.read_file: Callable[[str, int], bytes] | None = None
         self.motion = Motion(self.world, table, self.sync)
         self.queries = Queries(
-            self.world, self.layers, self.contacts.owners, self.by_row, self.sync
+            self.world, table, self.layers, self.contacts.owners, self.by_row, self.sync
         )
         self._gravity = settings.gravity
         self.wind = Wind(settings.wind, settings.gust, self.seed)
@@ -354,6 +354,8 @@ class Simulation:
         """Advance the world by one tick."""
         self.sync()
         self.rigs.nesting.before_step(self.dt)
+        for system in self._systems.values():
+            system.entering_step(self.dt)
         events = self.world.step(self.dt, self._substeps)
         self.wind.time += self.dt
         self.rigs.nesting.after_step()

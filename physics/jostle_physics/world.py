@@ -24,6 +24,8 @@ Rows: TypeAlias = NDArray[np.intp]
 Floats: TypeAlias = NDArray[np.float64]
 
 ALL_LAYERS = 2**32 - 1
+# A one-way collider stops a query only where its surface's normal has this much of its own.
+ONE_WAY_FACING = 0.5
 
 
 class BodyDef(NamedTuple):
@@ -160,6 +162,25 @@ class QueryFilter(NamedTuple):
     triggers: bool = False
     skip_body: int | None = None
     accept: Callable[[ColliderId], bool] | None = None
+    as_body: bool = False  # also skip the bodies that `skip_body` does not collide with
+
+
+class Probe(NamedTuple):
+    """A shape that is only asked about, in world space."""
+
+    geometry: Geometry
+    position: Vec3
+    rotation: Vec3 = ZERO
+
+
+class Gap(NamedTuple):
+    """How a probe lies against one convex piece of a collider."""
+
+    collider: ColliderId
+    point: Vec3  # on the collider
+    normal: Vec3  # from the collider to the probe
+    distance: float  # negative where they overlap
+    one_way: Vec3 | None  # the collider's, in world space
 
 
 class RayHit(NamedTuple):
@@ -324,6 +345,20 @@ class World(ABC):
     @abstractmethod
     def stop_points(self, starts: Floats, ends: Floats, margin: float, only: QueryFilter) -> Floats:
         """Where moving points end up if they slide along colliders, about `margin` outside them."""
+
+    @abstractmethod
+    def sweep(
+        self, probe: Probe, direction: Vec3, reach: float, only: QueryFilter, *, escape: bool = False
+    ) -> RayHit | None:
+        """The first thing that a moving shape meets; the point and the normal are that thing's.
+
+        It hits what it starts inside at distance 0, or with `escape` only if it heads further in.
+        A one-way collider stops a sweep, as it does a ray, only from outside and from its own side.
+        """
+
+    @abstractmethod
+    def overlap(self, probe: Probe, margin: float, only: QueryFilter) -> list[Gap]:
+        """Whatever is within `margin` of a shape, deepest first."""
 
     @abstractmethod
     def overlap_sphere(

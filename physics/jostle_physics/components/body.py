@@ -148,6 +148,8 @@ class Body(Component):
             entity.components["collider"]._join()
         self._write_freedom()
         self._time_settling(self._values["settle"])
+        if self._values["aero"]:
+            self._simulation.system(Air).put(entity.row, self._values["aero"])
 
     def _arrived(self) -> None:
         if not self._values["start_awake"]:

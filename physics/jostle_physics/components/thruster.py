@@ -8,11 +8,13 @@ import numpy as np
 from jostle_physics import fields, state, values
 from jostle_physics.component import Component, System
 from jostle_physics.fields import READ_ONLY, Field
+from jostle_physics.media.hover import Hover
 from jostle_physics.state import STRIDE
 from jostle_physics.vectors import UNIT_Y, ZERO, Vec3
 
 # A thruster's node and body, its key's number (0 for none), the most that its level may change in
-# a tick, and its force and torque at full throttle, in the body's frame and about its origin.
+# a tick, and its force and torque at full throttle, in the body's frame and about its origin;
+# then its `hover` and `hover_stiffness`.
 _RECORD = np.dtype(
     [
         ("row", np.intp),
@@ -21,6 +23,8 @@ _RECORD = np.dtype(
         ("rate", float),
         ("force", float, 3),
         ("torque", float, 3),
+        ("hover", float),
+        ("stiffness", float),
     ]
 )
 
@@ -28,22 +32,27 @@ _RECORD = np.dtype(
 class Thrusters(System):
     """Spools and fires all thrusters at once."""
 
+    order = 60
+
     def set_up(self) -> None:
         self._records = np.zeros(4, _RECORD)
         self._slots: dict[int, int] = {}  # by the node's row
         self._keys: dict[str, int] = {}
+        self._hovering: set[int] = set()  # rows
 
-    def put(
-        self, row: int, body: int, key: str | None, spool: float, force: Vec3, torque: Vec3
-    ) -> None:
+    def put(self, row: int, body: int, given: Mapping[str, Any], force: Vec3, torque: Vec3) -> None:
+        key, spool, hover = given["key"], given["spool"], given["hover"]
+        (self._hovering.add if hover else self._hovering.discard)(row)
         slot = self._slots.setdefault(row, len(self._slots))
         if slot == len(self._records):
             self._records = np.resize(self._records, 2 * slot)
         number = 0 if key is None else self._keys.setdefault(key, len(self._keys) + 1)
         rate = self.simulation.dt / spool if spool else 1.0
-        self._records[slot] = (row, body, number, rate, force, torque)
+        stiffness = given["hover_stiffness"]
+        self._records[slot] = (row, body, number, rate, force, torque, hover, stiffness)
 
     def drop(self, row: int) -> None:
+        self._hovering.discard(row)
         slot = self._slots.pop(row, None)
         if slot is not None and slot < len(self._slots):
             self._records[slot] = self._records[len(self._slots)]
@@ -58,12 +67,22 @@ class Thrusters(System):
         held = [False, *map(self.simulation.held, self._keys)]
         if any(held):
             wanted[np.array(held, bool)[records["key"]]] = 1.0
-        if not (wanted.any() or level.any()):
+        hover = None
+        if self._hovering:
+            bodies = table[records["body"]]
+            dynamic = (bodies[:, state.INVERSE_MASS] != 0) & (bodies[:, state.CHARACTER] == 0)
+            hovering = (records["hover"] * dynamic).nonzero()[0]
+            if len(hovering):
+                hover = Hover(self.simulation, records[hovering])
+                wanted[hovering] = np.maximum(wanted[hovering], hover.throttles())
+        if not (hover or wanted.any() or level.any()):
             return
         # The margin keeps rounding from adding a tick to the spool time.
         near = abs(wanted - level) <= rate * (1 + 1e-9)
         level = np.where(near, wanted, level + np.copysign(rate, wanted - level))
         table[:, state.THRUST][rows] = level
+        if hover:
+            hover.steady(level[hovering])
         firing = (level * table[:, state.INVERSE_MASS][records["body"]]).nonzero()[0]
         if len(firing) < len(records):
             records, level = records[firing], level[firing]
@@ -95,6 +114,13 @@ class Thruster(Component):
         "string", values.string, None, "A key or action: full throttle while held.", optional=True
     )
     spool = fields.number(0.15, "Seconds from nothing to full thrust.", values.zero_or_positive)
+    hover = fields.number(
+        0,
+        "If above 0, it throttles itself to keep its body upright, and its centre this many metres "
+        "over the ground or water.",
+        values.non_negative,
+    )
+    hover_stiffness = fields.number(1, "How firmly it holds its height and tilt.", values.positive)
     thrust = fields.number(0, "What it fires at now, from 0 to 1.", **READ_ONLY)
 
     def _cell(self, column: int) -> int:
@@ -128,7 +154,7 @@ class Thruster(Component):
             torque = frame.direction(given["torque"]) * frame.handedness
             torque += frame.point(given["offset"]).cross(force)
         thrusters = self._simulation.system(Thrusters)
-        thrusters.put(entity.row, body, given["key"], given["spool"], force, torque)
+        thrusters.put(entity.row, body, given, force, torque)
 
     def _release(self) -> None:
         self._simulation.system(Thrusters).drop(self._entity.row)

@@ -20,6 +20,7 @@ from jostle_physics.backends.chipmunk.records import Fixture, Solid
 from jostle_physics.backends.chipmunk.shapes import make_fixture, mass_properties
 from jostle_physics.backends.chipmunk.sleep import drop_ghost, keep_a_shape, put_to_sleep
 from jostle_physics.backends.chipmunk.springs import LINKS
+from jostle_physics.backends.chipmunk.sweeps import Sweeps
 from jostle_physics.backends.chipmunk.touches import Touches
 from jostle_physics.backends.chipmunk.volumes import volumes
 from jostle_physics.settings import WorldSettings
@@ -31,10 +32,12 @@ from jostle_physics.world import (
     ColliderDef,
     ColliderId,
     Floats,
+    Gap,
     JointDef,
     JointId,
     JointReading,
     Motor,
+    Probe,
     QueryFilter,
     RayHit,
     Rows,
@@ -84,6 +87,7 @@ class ChipmunkWorld(World):
         )
         self._casts = Casts(space, self._by_shape)
         self._ccd = Ccd(space, self._by_shape, self._exchange, self._touches)
+        self._sweeps = Sweeps(self._casts, space.collision_slop)
         self._glides = Glides(self._units_per_metre)
         self.set_gravity(settings.gravity)
 
@@ -215,6 +219,7 @@ class ChipmunkWorld(World):
             )
             self._exchange.drag.update(solid, mass, moment)
             native.mass, solid.moment = mass, moment
+            self._moments[body] = moment
             native.moment = math.inf if "z" in definition.lock_rotation else moment
             if local != native.center_of_gravity:
                 self._unlock(solid)
@@ -425,6 +430,14 @@ class ChipmunkWorld(World):
     def stop_points(self, starts: Floats, ends: Floats, margin: float, only: QueryFilter) -> Floats:
         shapes = self._casts.shapes_within(bounds(starts, ends, margin), only)
         return stop_at(shapes, starts, ends, margin)
+
+    def sweep(
+        self, probe: Probe, direction: Vec3, reach: float, only: QueryFilter, *, escape: bool = False
+    ) -> RayHit | None:
+        return self._sweeps.sweep(probe, direction, reach, only, escape)
+
+    def overlap(self, probe: Probe, margin: float, only: QueryFilter) -> list[Gap]:
+        return self._sweeps.overlap(probe, margin, only)
 
     def overlap_sphere(
         self, center: Vec3, radius: float, only: QueryFilter

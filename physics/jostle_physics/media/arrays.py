@@ -1,0 +1,76 @@
+"""Vector arithmetic on arrays with a row for each vector."""
+
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from jostle_physics.world import Floats, Rows
+
+Mask: TypeAlias = NDArray[np.bool_]
+
+
+def dots(first: Floats, second: Floats) -> Floats:
+    products: Floats = np.einsum("...i,...i->...", first, second)
+    return products
+
+
+def lengths(vectors: Floats) -> Floats:
+    return np.sqrt(dots(vectors, vectors))
+
+
+def ratios(above: Floats, below: Floats) -> Floats:
+    """Quotients, which are 0 where the divisor is."""
+    return above / np.where(below == 0, np.inf, below)
+
+
+def units(vectors: Floats) -> Floats:
+    """Zero stays zero."""
+    return ratios(vectors, lengths(vectors)[..., None])
+
+
+def crosses(first: Floats, second: Floats) -> Floats:
+    """Several times quicker than numpy's own on short arrays."""
+    after, before = [1, 2, 0], [2, 0, 1]
+    return first[..., after] * second[..., before] - first[..., before] * second[..., after]
+
+
+def turned(matrices: Floats, vectors: Floats) -> Floats:
+    """Each vector times its matrix."""
+    products: Floats = np.einsum("nij,nj->ni", matrices, vectors)
+    return products
+
+
+def turned_back(matrices: Floats, vectors: Floats) -> Floats:
+    return turned(matrices.swapaxes(1, 2), vectors)
+
+
+def rotation_matrices(euler: Floats) -> Floats:
+    """From Euler angles in YXZ order."""
+    (cx, cy, cz), (sx, sy, sz) = np.cos(euler).T, np.sin(euler).T
+    entries = [
+        [cy * cz + sy * sx * sz, sy * sx * cz - cy * sz, sy * cx],
+        [cx * sz, cx * cz, -sx],
+        [cy * sx * sz - sy * cz, sy * sz + cy * sx * cz, cy * cx],
+    ]
+    return np.array(entries).transpose(2, 0, 1)
+
+
+def totals(groups: Rows, amounts: Floats, count: int) -> Floats:
+    """The sum of the amounts in each of `count` groups."""
+    sums = np.zeros((count, *amounts.shape[1:]))
+    np.add.at(sums, groups, amounts)
+    return sums
+
+
+def runs(starts: Rows, counts: Rows) -> tuple[Rows, Rows]:
+    """Every index of some runs, and which run each is in."""
+    which = np.repeat(np.arange(len(counts)), counts)
+    return np.arange(len(which)) + (starts - counts.cumsum() + counts)[which], which
+
+
+def grown(array: NDArray[Any], length: int) -> NDArray[Any]:
+    """The array, with zeros after it if it is shorter than `length`."""
+    if len(array) >= length:
+        return array
+    return np.concatenate([array, np.zeros((length, *array.shape[1:]), array.dtype)])
