@@ -10,6 +10,7 @@ from jostle.node import NoSuchFieldError
 from jostle.recording.actions import recorded
 from jostle_api.calling import call
 from jostle_api.declaration import Builtin
+from jostle_api.kinds import THEN
 from jostle_physics.entity import Entity
 from jostle_physics.spelling import did_you_mean
 
@@ -51,12 +52,31 @@ class Api:
         return sorted(set(names) - {"node"})
 
     def _bound(self, builtin: Builtin) -> Callable[..., Any]:
+        parameters = [] if builtin.is_the_games else builtin.signature.parameters
+        thens = [(i, p.name) for i, p in enumerate(parameters) if p.kind.convert is THEN.convert]
+
         @wraps(builtin.function, assigned=("__name__", "__doc__"))
         def bound(*arguments: Any, **options: Any) -> Any:
+            if thens:
+                return self._call_then(builtin.name, *thens[0], list(arguments), options)
             return self._call_builtin(builtin.name, *arguments, **options)
 
         del bound.__wrapped__  # its signature has parameters that callers do not give
         return bound
+
+    def _call_then(
+        self, name: str, place: int, keyword: str, arguments: list[Any], options: dict[str, Any]
+    ) -> Any:
+        """The function stays out of the call: a recording can hold what it does, but not it."""
+        then = None
+        if callable(options.get(keyword)):
+            then = options.pop(keyword)
+        elif place < len(arguments) and callable(arguments[place]):
+            then, arguments[place] = arguments[place], None
+        result = self._call_builtin(name, *arguments, **options)
+        if then is not None:
+            then(result)
+        return result
 
     @recorded
     def _call_builtin(self, name: str, /, *arguments: Any, **options: Any) -> Any:

@@ -67,10 +67,13 @@ class Contacts:
         self._pairs: dict[_Pair, list[_Meeting]] = {}
         self._meetings: dict[Entity, dict[tuple[Entity, bool], _Meeting]] = {}
         self._steps = 0
+        self.supplied: dict[_Pair, Touch] = {}  # characters' touches, which the world cannot see
+        self._blows: dict[Entity, list[Contact]] = {}
 
     def digest(self, events: StepEvents) -> list[Contact]:
         """A step's exits, then its enters, each by node id; then the exits of passing touches."""
         self._steps += 1
+        self._blows.clear()
         if not events.began and not events.ended:
             return []
         # Beginnings count first, so that a contact outlives the collider that an edit replaced.
@@ -106,6 +109,8 @@ class Contacts:
             body, part, _ = self.owners[pair[not is_first]]
             for entity in (body,) if part is body else (body, part):
                 record = self._record("enter", entity, touch, is_first)
+                if entity is body and not record.trigger:
+                    self._blows.setdefault(body, []).append(record)
                 meetings = self._meetings.setdefault(entity, {})
                 key = (record.other, record.trigger)
                 meeting = meetings.get(key)
@@ -132,6 +137,14 @@ class Contacts:
                 ended.append(meeting)
         return ended
 
+    def blows(self, body: Entity) -> list[Contact]:
+        """A record for each pair of solid colliders that began to touch in the last step."""
+        return self._blows.get(body, [])
+
+    def touching(self, entity: Entity, other: Entity) -> bool:
+        """Whether a node had a solid contact with a body after the last step."""
+        return (other, False) in self._meetings.get(entity, ())
+
     def staying(self, entities: Iterable[Entity]) -> list[Contact]:
         """The contacts of these nodes that began before the last step and lasted through it."""
         found = []
@@ -144,7 +157,7 @@ class Contacts:
     def _stay(self, meeting: _Meeting) -> Contact:
         merged = None
         for pair, is_first in meeting.pairs.items():
-            touch = self._world.touch(*pair)
+            touch = self.supplied.get(pair) or self._world.touch(*pair)
             if touch is not None:
                 record = self._record("stay", meeting.last.entity, touch, is_first)
                 merged = record if merged is None else _strongest(merged, record)

@@ -12,6 +12,7 @@ from typing import Annotated, Any, Literal
 
 from jostle_api.colors import Color, parse_color
 from jostle_api.protocol import Game
+from jostle_api.records import RECORDS
 from jostle_api.values import Handle, Hit, copy_data
 from jostle_physics import values
 from jostle_physics.component import Component
@@ -83,6 +84,12 @@ def _if_present(game: Game, value: object) -> Entity | None:
     return None if is_gone else game.nodes.resolve(value)
 
 
+def _not_a_function(value: object) -> None:
+    raise BadTypeError(f"must be a function, not {values.describe(value)}")
+
+
+# A function to call with the result. The caller's own language takes it out, and calls it.
+THEN = plain("function", _not_a_function)
 NODE = Kind("node", lambda game, value: game.nodes.resolve(value))
 VECTOR = plain("vec", values.vector, loose=True)
 ANY = plain("any", copy_data)
@@ -99,6 +106,7 @@ Layers = Annotated[
     tuple[str, ...],
     Kind("string|list", _one_or_many(lambda game, value: game.settings.parse_layer(value))),
 ]
+Then = Annotated[object, THEN]
 Unchecked = Annotated[Any, UNCHECKED]
 Function = Annotated[Any, replace(UNCHECKED, name="function")]
 
@@ -133,6 +141,8 @@ def kind_of(annotation: Any) -> Kind:
         return Kind("node", lambda game, value: game.nodes.resolve(value).handle)
     if issubclass(base, Component):
         return replace(UNCHECKED, name=base.section)
+    if base in RECORDS:
+        return replace(ANY, name=RECORDS[base])
     if base is Hit:
         return plain("hit", _hit)
     if issubclass(base, Mapping):

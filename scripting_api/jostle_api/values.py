@@ -4,11 +4,12 @@ from collections.abc import Mapping, Sequence
 from enum import Enum
 from functools import cache
 from numbers import Real
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 import numpy as np
 
 from jostle_api.colors import Color
+from jostle_api.records import RECORDS
 from jostle_physics.errors import BadTypeError
 from jostle_physics.vectors import ZERO, Vec3
 
@@ -93,6 +94,8 @@ def simplified(value: object) -> object:
         return simplified(value.value)
     if isinstance(value, _ATOMS):
         return value
+    if type(value) in RECORDS:
+        return cast(NamedTuple, value)._asdict()
     if isinstance(value, np.ndarray | np.generic):
         return value.tolist()
     if isinstance(value, Real):

@@ -13,6 +13,7 @@ from typing import Any, Final
 
 from jostle_api import signals
 from jostle_api.colors import Color
+from jostle_api.records import RECORDS
 from jostle_api.values import Handle, Hit, checked_key, opaque, simplified
 from jostle_physics.component import Component
 from jostle_physics.entity import Entity
@@ -24,6 +25,8 @@ NIL, FALSE, TRUE, NUMBER, STRING, VEC, COLOR = range(7)
 NODE, DEPARTED, HIT, LIST, MAP, COMPONENT, OPAQUE = range(7, 14)
 # From Lua only: a long string that was sent before, by its number among those.
 REPEATED: Final = 14
+# To Lua only: a record's name and fields as one text, and then a map.
+RECORD: Final = 15
 _LONG_STRING: Final = 256
 
 _HEADER: Final = 2
@@ -124,7 +127,7 @@ class _Writer:
         else:
             self._put_rare(value)
 
-    def _put_rare(self, value: object) -> None:
+    def _put_rare(self, value: Any) -> None:
         if isinstance(value, Entity):
             self._put_node(value.handle)
         elif isinstance(value, Color):
@@ -133,6 +136,10 @@ class _Writer:
             self.numbers.append(COMPONENT)
             self.put(value._entity)
             self.put(value.section)
+        elif type(value) in RECORDS:
+            self.numbers.append(RECORD)
+            self.put(" ".join((RECORDS[type(value)], *value._fields)))
+            self.put(value._asdict())
         elif (simple := simplified(value)) is value:
             self._put_container(value)
         else:

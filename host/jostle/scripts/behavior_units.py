@@ -52,7 +52,7 @@ def describe_host(catalogue: Catalogue, limits: Limits) -> Environment:
         )
         for section, kind in {**COMPONENTS, "camera": CameraSettings}.items()
     }
-    results = {name: _result(kind) for kind, name in RECORDS.items()}
+    results = {name: _result(each) for each, name in RECORDS.items()}
     return Environment(
         builtins=[_signature(each) for each in catalogue if each not in methods],
         records={"node": node, "hit": _HIT, **results, **components},

@@ -5,6 +5,7 @@
 
 local kinds = require("kinds")
 local ordered = require("ordered")
+local records = require("records")
 
 local metatable_of = debug.getmetatable
 
@@ -93,6 +94,7 @@ local function deep_copy(root, as_collections)
     elseif count == 0 and not keys and collections.began_as_list(queue[done]) then
       collections.were_lists[copy] = true
     end
+    records.copied(queue[done], copy)
     for i = 1, count do
       local key = i
       if keys then

@@ -162,4 +162,16 @@ function fast.log(generic)
   end
 end
 
+-- Not for speed: only Lua can call its own functions.
+fast["assembly.split"] = function(generic)
+  return function(node, parts, fn, ...)
+    if type(fn) ~= "function" then
+      return (generic(node, parts, fn, ...))
+    end
+    local piece = generic(node, parts, nil, ...)
+    fn(piece)
+    return piece
+  end
+end
+
 return fast

@@ -9,12 +9,13 @@ local kinds = require("kinds")
 local meter = require("meter")
 local platform = require("platform")
 local python_side = require("python_side")
+local records = require("records")
 local signals = require("signals")
 local vec3 = require("vec3")
 
 local NIL, FALSE, TRUE, NUMBER, STRING, VEC, COLOR = 0, 1, 2, 3, 4, 5, 6
 local NODE, DEPARTED, HIT, LIST, MAP, COMPONENT, OPAQUE = 7, 8, 9, 10, 11, 12, 13
-local REPEATED, LONG_STRING = 14, 256
+local REPEATED, RECORD, LONG_STRING = 14, 15, 256
 local BYTES_A_STEP, BYTES_A_CELL = 32, 16
 local GROW = -1 -- the request that asks Python for a larger buffer
 local LONGEST_VALUE = 8
@@ -218,6 +219,10 @@ local function take()
       tags[i] = take()
     end
     return (handles.departed(number, name, tags))
+  elseif tag == RECORD then
+    at = first
+    local description = take()
+    return (records.mark(take(), description))
   elseif tag == COMPONENT then
     at = first
     return (handles.component(take(), (take())))

@@ -8,6 +8,7 @@ local kinds = require("kinds")
 local lists = require("behavior.lists")
 local maps = require("behavior.maps")
 local nodes = require("nodes")
+local records = require("records")
 local scripts = require("scripts")
 local spelling = require("spelling")
 local text = require("text")
@@ -42,6 +43,10 @@ local function refuse_field(owner, key, name)
 end
 
 local function read_key(map, key, name)
+  local field = not containers.has(map, key) and records.field(map, key)
+  if field then
+    return (containers.get(map, field))
+  end
   -- A plain table cannot tell a missing key from one that was set to none.
   if metatable_of(map) == Map and not map.has[key] then
     local subject = name and "the map '" .. name .. "'" or "the map"
