@@ -77,6 +77,11 @@ class Entity:
             return "trigger"
         return "static" if self.body_entity is None else "default"
 
+    @property
+    def mover(self) -> Any:
+        """The component that makes it a body of its own, if any. A character overrules a body."""
+        return self.components.get("character") or self.components.get("body")
+
     def subtree(self) -> list[Entity]:
         """Itself and its descendants, parents first."""
         found = [self]

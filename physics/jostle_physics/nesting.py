@@ -1,6 +1,6 @@
 """Bodies on nodes that have a parent: the world moves them in its space, the table is local.
 
-A dynamic one goes its own way, whatever its parent does. A kinematic or static one rides on the
+A dynamic one or a character goes its own way, whatever its parent does. A kinematic or static one rides on the
 nearest moving body above it.
 """
 
@@ -74,6 +74,7 @@ class Nesting:
             parent, definition = rig.entity.parent, rig.definition
             assert parent is not None and definition is not None
             rides = definition.type != "dynamic" and _carrier(parent) is not None
+            rides = rides and "character" not in rig.entity.components
             if rides or definition.type != "static":
                 if parent not in self._families:
                     self._families[parent] = _Family(parent)

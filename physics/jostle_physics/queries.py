@@ -3,11 +3,16 @@
 from collections.abc import Callable, Collection, Iterable
 from typing import Final, NamedTuple
 
+import numpy as np
+
+from jostle_physics import state
 from jostle_physics.contacts import Owner
 from jostle_physics.entity import Entity
 from jostle_physics.layers import Layers
+from jostle_physics.state import StateTable
+from jostle_physics.values import SMALLEST
 from jostle_physics.vectors import Vec3
-from jostle_physics.world import ALL_LAYERS, ColliderId, QueryFilter, RayHit, World
+from jostle_physics.world import ALL_LAYERS, ColliderId, Probe, QueryFilter, RayHit, World
 
 
 class Filter(NamedTuple):
@@ -41,12 +46,14 @@ class Queries:
     def __init__(
         self,
         world: World,
+        table: StateTable,
         layers: Layers,
         owners: dict[ColliderId, Owner],
         by_row: dict[int, Entity],
         sync: Callable[[], None],
     ) -> None:
         self._world = world
+        self._table = table
         self._layers = layers
         self._owners = owners
         self._by_row = by_row
@@ -95,10 +102,35 @@ class Queries:
             firsts.setdefault(hit.entity, hit)
         return list(firsts.values())
 
+    def sweep(
+        self, probe: Probe, direction: Vec3, reach: float, only: Filter = ANYTHING
+    ) -> Hit | None:
+        """The first hit of a moving shape. Its distance is how far the shape got."""
+        found = self._world.sweep(probe, direction, reach, self._prepare(only, False))
+        return None if found is None else self._hit(found)
+
+    def overlap(self, probe: Probe, only: Filter = ANYTHING) -> list[Entity]:
+        """The bodies and lone colliders that a shape touches, by their nearness to its centre."""
+        prepared = self._prepare(only, True)
+        touched = self._world.overlap(probe, 0.0, prepared)
+        if not touched:
+            return []
+        colliders = {gap.collider for gap in touched}
+        # Each has a known point, so a sphere that holds those measures them all.
+        reach = max(probe.position.distance(gap.point) for gap in touched)
+        near = prepared._replace(accept=colliders.__contains__)
+        return self._ranked(
+            probe.position, self._world.overlap_sphere(probe.position, 2 * reach + SMALLEST, near)
+        )
+
     def overlap_sphere(self, center: Vec3, radius: float, only: Filter = ANYTHING) -> list[Entity]:
         """The bodies and lone colliders that a sphere touches, nearest surface first."""
+        found = self._world.overlap_sphere(center, radius, self._prepare(only, True))
+        return self._ranked(center, found)
+
+    def _ranked(self, center: Vec3, found: list[tuple[ColliderId, float]]) -> list[Entity]:
         ranked = []
-        for collider, gap in self._world.overlap_sphere(center, radius, self._prepare(only, True)):
+        for collider, gap in found:
             body = self._owners[collider].body
             tie_break = 0.0 if gap else center.distance(body.world_position)
             ranked.append((gap, tie_break, body.id, body.row))
@@ -107,11 +139,14 @@ class Queries:
     def bodies_near(
         self, point: Vec3, radius: float, layers: Iterable[str] | None = None
     ) -> list[Nearby]:
-        """The dynamic bodies whose centre of mass is within `radius`, nearest first."""
+        """The dynamic bodies and characters whose centre of mass is within `radius`, nearest first."""
         mask = self._prepare(Filter(layers=layers), False).layers
+        walking = np.flatnonzero(self._table.rows[: self._table.top, state.CHARACTER]).tolist()
+        characters = [(row, self._by_row[row].mover._center() - point) for row in walking]
         found = [
             Nearby(self._by_row[row], offset, offset.length())
-            for row, offset in self._world.bodies_near(point, radius)
+            for row, offset in (*self._world.bodies_near(point, radius), *characters)
             if self._layers.bits[self._by_row[row].layer] & mask
+            and (row not in walking or offset.length() <= radius)
         ]
         return sorted(found, key=lambda near: (near.distance, near.entity.id))

@@ -177,7 +177,9 @@ class Collider(Component):
 
     def _check_in_place(self, complete: Mapping[str, Any]) -> None:
         owner = self._entity.body_entity
-        if owner is not None and "body" in owner.components:
+        if owner is not None and "character" in owner.components:
+            owner = None  # It has no body's rules to keep.
+        if owner is not None:
             self.check_on_body(complete, owner.components["body"]._values)
         if complete["heightmap"] is not None and complete["heightmap"] not in self._heightmaps:
             self._load_heightmap(complete["heightmap"])
@@ -238,7 +240,8 @@ class Collider(Component):
     def _refresh(self) -> None:
         entity, simulation = self._entity, self._simulation
         rig = entity.rig
-        if rig is None or rig.definition is None or not entity.active:
+        replaced = "character" in entity.components and not self._values["trigger"]
+        if rig is None or rig.definition is None or not entity.active or replaced:
             self._release()
             return
         definition = self._definition(rig)

@@ -10,6 +10,7 @@ from jostle_physics.components.body import Body
 from jostle_physics.entity import Entity
 from jostle_physics.queries import Filter, Nearby
 from jostle_physics.settings import parse_gravity
+from jostle_physics.state import INVERSE_MASS, STRIDE
 from jostle_physics.vectors import Vec3
 
 Gravity = Annotated[Vec3 | str, plain("vec|string", parse_gravity, loose=True)]
@@ -60,7 +61,7 @@ def set_angular_velocity(game: Game, node: BodyNode, v: Angle) -> None:
 @builtin("set_gravity_scale(self, 0.5)")
 def set_gravity_scale(node: BodyNode, scale: float) -> None:
     """Set how many times the world's gravity a body feels."""
-    component(node.body_entity or node, Body).gravity_scale = scale
+    (node.body_entity or node).mover.gravity_scale = scale
 
 
 @builtin("teleport(self, (0, 10))")
@@ -110,7 +111,7 @@ def explode(
     occlusion: bool = False,
     layers: Layers | None = None,
 ) -> list[Entity]:
-    """Throw the dynamic bodies within `radius` outward, and return them, nearest first.
+    """Throw the bodies and characters within `radius` outward, and return them, nearest first.
 
     Each gets an impulse of `strength × (1 - d / radius)`, where d is the distance to its centre of
     mass; at d = 0 it goes straight up. With `ignore_mass`, that is a change of speed instead. With
@@ -126,7 +127,7 @@ def explode(
     for body, offset, distance in caught:
         size = strength * (1 - distance / radius)
         if ignore_mass:
-            size *= component(body, Body).total_mass
+            size /= physics.table.cells[body.row * STRIDE + INVERSE_MASS]
         outward = offset.normalized() if distance > values.SMALLEST else physics.up
         physics.motion.apply_impulse(body, outward * size)
     return [near.entity for near in caught]
@@ -142,4 +143,6 @@ def _is_shielded(game: Game, point: Vec3, near: Nearby) -> bool:
 
 
 def _is_dynamic(entity: Entity) -> bool:
+    if "character" in entity.components:
+        return True
     return "body" in entity.components and component(entity, Body).type == "dynamic"

@@ -1,13 +1,14 @@
 """Rays and overlaps in a space."""
 
 import math
+from collections.abc import Iterator
 from functools import lru_cache
 
 import pymunk
 
-from jostle_physics.backends.chipmunk.records import Fixture
-from jostle_physics.vectors import Vec3
-from jostle_physics.world import ALL_LAYERS, ColliderId, QueryFilter, RayHit
+from jostle_physics.backends.chipmunk.records import Fixture, Solid
+from jostle_physics.vectors import Vec3, rotate
+from jostle_physics.world import ALL_LAYERS, ONE_WAY_FACING, ColliderId, QueryFilter, RayHit
 
 # A ray that starts less than this deep and heads out starts on the surface, as a ricochet does.
 _SKIN = 1e-9
@@ -19,6 +20,17 @@ _Ray = tuple[tuple[float, float], tuple[float, float], float, float, float]
 @lru_cache(maxsize=4096)
 def _shape_filter(skip_body: int | None, layers: int) -> pymunk.ShapeFilter:
     return pymunk.ShapeFilter(0 if skip_body is None else skip_body + 1, ALL_LAYERS, layers)
+
+
+def open_side(fixture: Fixture) -> Vec3 | None:
+    """The side from which a one-way collider blocks, in world space."""
+    side = fixture.definition.one_way
+    return side and rotate(side, Vec3(0.0, 0.0, fixture.solid.body.angle))
+
+
+def _passes_through(solid: Solid, row: int | None) -> bool:
+    ends = (end for link in solid.links if link.keeps_apart for end in link.solids)
+    return row in solid.ignored or any(end.row == row for end in ends)
 
 
 class Casts:
@@ -37,6 +49,8 @@ class Casts:
         fixture = self._fixtures.get(shape)
         if fixture is None or (fixture.definition.trigger and not only.triggers):
             return None
+        if only.as_body and _passes_through(fixture.solid, only.skip_body):
+            return None
         return fixture.id if only.accept is None or only.accept(fixture.id) else None
 
     def _hit(self, found: pymunk.SegmentQueryInfo, ray: _Ray, only: QueryFilter) -> RayHit | None:
@@ -45,6 +59,9 @@ class Casts:
         if collider is None:
             return None
         start, _, x, y, reach = ray
+        side = open_side(self._fixtures[shape])
+        if side is not None and (not alpha or side.dot(normal) < ONE_WAY_FACING):
+            return None
         if not alpha:  # From inside, the engine's point and normal mean nothing.
             nearest = shape.point_query(start)
             if nearest.distance > -_SKIN and nearest.gradient.dot((x, y)) > 0:
@@ -104,3 +121,12 @@ class Casts:
         found = self._space.point_query(center[:2], reach, shape_filter)
         gaps = ((self._accepted(each.shape, only), max(each.distance, 0.0)) for each in found)
         return [(collider, gap) for collider, gap in gaps if collider is not None]
+
+    def inside(
+        self, bounds: pymunk.BB, only: QueryFilter
+    ) -> Iterator[tuple[pymunk.Shape, Fixture]]:
+        """The shapes whose bounding boxes reach into this one."""
+        self.refile()
+        for shape in self._space.bb_query(bounds, _shape_filter(only.skip_body, only.layers)):
+            if self._accepted(shape, only) is not None:
+                yield shape, self._fixtures[shape]

@@ -1,0 +1,1 @@
+"""How characters move, and what any body stands on."""

@@ -1,0 +1,366 @@
+"""One character's tick.
+
+Before the step it moves itself, and its kinematic body glides there, so that triggers and other
+bodies meet it at its true speed. After the step it follows what it stands on, gets out of what has
+moved into it, and finds its footing.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any, Final
+
+import numpy as np
+
+from jostle_physics import state
+from jostle_physics.components.water import WaterSample, water_at
+from jostle_physics.entity import Entity
+from jostle_physics.poses import Pose
+from jostle_physics.vectors import ZERO, Vec3
+from jostle_physics.walking import pushing
+from jostle_physics.walking.footing import steepest_wall, up_of, widest
+from jostle_physics.walking.gait import Gait
+from jostle_physics.walking.mover import Ground, Mover, across
+from jostle_physics.walking.upright import facing, standing
+from jostle_physics.world import (
+    ONE_WAY_FACING,
+    Capsule,
+    ColliderId,
+    Gap,
+    Probe,
+    QueryFilter,
+    RayHit,
+)
+
+if TYPE_CHECKING:
+    from jostle_physics.components.character import Character
+    from jostle_physics.simulation import Simulation
+
+_SKIN: Final = 0.005  # metres that it keeps from everything, so that seams never catch it
+_REACH: Final = 4  # skins within which it touches something
+_SWIM_PACE: Final = 0.6  # of its walking speed
+_AFLOAT: Final = 0.75  # how much of it is under fresh water when it floats
+_FRESH_WATER: Final = 1000.0
+_TREADING: Final = 2.0  # its own drag in water, per second, which stops it bobbing
+
+
+class Walker:
+    def __init__(self, simulation: Simulation, character: Character) -> None:
+        self._simulation, self._character = simulation, character
+        self.entity: Entity = character._entity
+        self._skin = _SKIN * simulation.units_per_metre
+        self.gait = Gait()
+        self.wish = ZERO  # this tick's direction, no longer than 1
+        self.ground: Ground | None = None
+        self.passing: tuple[ColliderId, ...] = ()  # the one-way colliders that it is inside
+        self.touches: dict[ColliderId, tuple[Vec3, Vec3]] = {}  # each with a point and a normal
+        self.approach = ZERO  # its velocity in this tick, before anything stopped it
+        self._wall: Vec3 | None = None
+        self._footed_at: Vec3 | None = None  # where it was when it last found its footing
+        self._tilted = False  # by a gravity field
+        self._wedged = False
+        self._mover: Mover | None = None
+        self._perch: tuple[int, Vec3, Vec3] | None = None  # a body, a local point, its world place
+
+    @property
+    def _given(self) -> Mapping[str, Any]:
+        return self._character._values
+
+    def _cells(self, column: int) -> Vec3:
+        return self._simulation.table.vector(self.entity.row, column)
+
+    def _gravity(self) -> Vec3:
+        return self._simulation.gravity * self._given["gravity_scale"] * self._cells(state.FREE_X)
+
+    def _is_weightless(self) -> bool:
+        return self._gravity() == ZERO and self._cells(state.UP_X) == ZERO
+
+    def up(self) -> Vec3:
+        up = up_of(self._simulation, self.entity) * self._cells(state.FREE_X)
+        return up.normalized() if up != ZERO else Vec3(0.0, 1.0, 0.0)
+
+    def capsule(self, scale: Vec3) -> Capsule:
+        factor, given = widest(self._simulation, scale), self._given
+        return Capsule(given["radius"] * factor, max(given["height"], 2 * given["radius"]) * factor)
+
+    def _new_mover(self, pose: Pose) -> Mover:
+        simulation, given, skin, up = self._simulation, self._given, self._skin, self.up()
+        radius, height = self.capsule(pose.scale)
+        probe = Probe(
+            Capsule(radius + skin, height + 2 * skin), pose.point(given["offset"]), standing(up)
+        )
+        layers = simulation.layers.meets[self.entity.layer]
+        only = QueryFilter(layers, skip_body=self.entity.row, as_body=True)
+        return Mover(
+            simulation.world,
+            probe,
+            only,
+            up,
+            height=height,
+            skin=skin,
+            max_slope=given["max_slope"],
+            step_height=given["step_height"],
+        )
+
+    # Footing.
+
+    def forget_footing(self) -> None:
+        self._footed_at = None
+
+    def footing(self) -> tuple[Vec3 | None, Vec3 | None]:
+        """The normals of its ground and its wall. After a teleport, it looks again."""
+        ground, wall = self.ground, self._wall
+        if self._is_displaced():
+            mover = self._new_mover(self.entity.world_pose)
+            ground, wall = self._footing_among(mover, self._solid(mover.gaps(self._reach)))
+        return None if ground is None or self._is_rising() else ground.normal, wall
+
+    @property
+    def _reach(self) -> float:
+        return _REACH * self._skin
+
+    def _is_displaced(self) -> bool:
+        if self.ground and self.ground.collider not in self._simulation.contacts.owners:
+            return True
+        return self._footed_at != self.entity.world_position
+
+    def _is_rising(self) -> bool:
+        own = self._cells(state.VX) - self.gait.carried - self.gait.stride
+        return own.dot(self.up()) > self._skin and not self._is_weightless()
+
+    def _solid(self, gaps: list[Gap]) -> list[Gap]:
+        return [
+            gap
+            for gap in gaps
+            if gap.one_way is None
+            or (gap.collider not in self.passing and gap.normal.dot(gap.one_way) >= ONE_WAY_FACING)
+        ]
+
+    def _footing_among(self, mover: Mover, gaps: list[Gap]) -> tuple[Ground | None, Vec3 | None]:
+        up, supports = self.up(), [(gap, mover.support(gap)) for gap in gaps]
+        grounds = [ground for _, ground in supports if ground]
+        others = [gap.normal for gap, ground in supports if not ground]
+        ground = max(grounds, key=lambda each: each.normal.dot(up), default=None)
+        if ground is None and self._wedged and len(gaps) > 1:
+            ground = Ground(gaps[0].collider, gaps[0].point, up)
+        return ground, steepest_wall(others, up, 1.0)
+
+    def walk(self, direction: Vec3) -> None:
+        if self.entity.active:
+            direction *= self._cells(state.FREE_X)
+            self.wish = direction / max(direction.length(), 1.0)
+
+    def jump(self, speed: float) -> bool:
+        center = self._character._center()
+        if self._is_weightless() or self._is_rising():
+            return False
+        if self.footing()[0] is None and water_at(self._simulation, center) is None:
+            return False
+        up = self.up()
+        lift = max(self.gait.carried.dot(up), 0.0) + max(self.gait.stride.dot(up), 0.0)
+        velocity = across(self._cells(state.VX), up) + up * (speed + lift)
+        self._simulation.motion.set_velocity(self.entity, velocity)
+        return True
+
+    # Before the step.
+
+    def move(self, dt: float) -> Pose:
+        """Work out this tick's move, and give where it ends."""
+        simulation, gait, free = self._simulation, self.gait, self._cells(state.FREE_X)
+        pose = self._oriented(self.entity.world_pose, dt)
+        mover = self._mover = self._new_mover(pose)
+        start = mover.center
+        if self._is_displaced():
+            self._wedged = False
+            self.ground, _ = self._footing_among(mover, self._solid(mover.gaps(self._reach)))
+        mover.passing = self.passing
+        gait.drift += self._cells(state.VX) - gait.velocity
+        force = self._cells(state.FX) * free / self._character._total_mass()
+        water = water_at(simulation, start)
+        if self._is_weightless():
+            self._roam(mover, force, ZERO if water is None else water.current * free, dt)
+        elif water is not None:
+            self._swim(mover, force, water, dt)
+        else:
+            self._stride(mover, force, dt)
+        self.touches = {hit.collider: (hit.point, hit.normal) for hit in mover.hits}
+        self._push(mover.hits, dt)
+        self.wish = ZERO
+        return pose._replace(position=pose.position + (mover.center - start))
+
+    def _oriented(self, pose: Pose, dt: float) -> Pose:
+        """Stand the node up in a gravity field, and turn it towards where it walks."""
+        rotation, dimensions = pose.rotation, self._simulation.settings.dimensions
+        in_field = self._cells(state.UP_X) != ZERO
+        if in_field or self._tilted:
+            up = self.up()
+            if not in_field and up.y < 0:
+                up = -up  # In a Y-down game, a node that is not turned stands upright.
+            upright = standing(up, rotation.y if dimensions == 3 else 0.0)
+            rotation = upright if dimensions == 3 else rotation._replace(z=upright.z)
+        self._tilted = in_field
+        if self._given["turn_speed"] and self.wish != ZERO:
+            most = math.radians(self._given["turn_speed"]) * dt
+            rotation = facing(rotation, self.wish, most, dimensions, self._is_weightless())
+        return pose._replace(rotation=rotation)
+
+    def _slide(self, mover: Mover, dt: float) -> None:
+        self.ground, self.approach = None, self.gait.velocity
+        for hit in mover.slide(self.approach * dt):
+            self.gait.stop_at(hit.normal, pushing.surface_velocity(self._simulation, hit))
+
+    def _roam(self, mover: Mover, force: Vec3, current: Vec3, dt: float) -> None:
+        gait = self.gait
+        gait.steer(self.wish * self._given["move_speed"])
+        gait.drift += force * dt
+        gait.carried = current
+        self._slide(mover, dt)
+        gait.grip(dt, self._simulation.units_per_metre, force != ZERO)
+
+    def _swim(self, mover: Mover, force: Vec3, water: WaterSample, dt: float) -> None:
+        gait, up, free = self.gait, self.up(), self._cells(state.FREE_X)
+        height = self.capsule(self.entity.world_pose.scale).height
+        under, gravity = min(0.5 + water.depth / height, 1.0), self._gravity()
+        gait.drift += gait.carried
+        gait.carried = ZERO
+        # Swimming up gets it no higher than its chest, so it does not bob in and out.
+        climb = max(self.wish.dot(up), 0.0) * max(1 - 8 * water.depth / height, 0.0)
+        gait.stride = (self.wish - up * climb) * (self._given["move_speed"] * _SWIM_PACE)
+        buoyancy = under / _AFLOAT * water.density / _FRESH_WATER
+        gait.drift += (force + gravity * (1 - buoyancy)) * dt
+        kept = math.exp(-(water.drag + _TREADING) * under * dt)
+        gait.drift = (water.current * free).lerp(gait.drift, kept)
+        self._slide(mover, dt)
+
+    def _stride(self, mover: Mover, force: Vec3, dt: float) -> None:
+        gait, given, up = self.gait, self._given, self.up()
+        pull, wanted = (self._gravity() + force) * dt, across(self.wish, up) * given["move_speed"]
+        # Round a planet, or out of water, the last stride is no longer level.
+        level = across(gait.stride, up)
+        if self.ground is None:
+            gait.drift += gait.stride - level
+        gait.stride = level
+        rising = gait.drift.dot(up) > self._skin or pull.dot(up) > 0
+        grounded = self.ground is not None and not rising
+        if self.ground is not None:
+            gait.steer(wanted)
+        else:
+            gait.steer_in_air(wanted, given["move_speed"], given["air_control"], dt)
+        if not grounded:
+            gait.leave_ground(up)
+        gait.drift += pull
+        if grounded:
+            gait.drift = across(gait.drift, up)
+        self.approach = gait.velocity
+        own = gait.stride + gait.drift + (ZERO if grounded else gait.carried)
+        level = across(own, up) * dt
+        mover.walk(level, grounded)
+        for wall, hit in mover.walls:
+            gait.stop_at(wall, pushing.surface_velocity(self._simulation, hit))
+        self._wedged = self._wedged and grounded and level == ZERO
+        if grounded:
+            if level.length() > self._skin * 1e-6:
+                self.ground = mover.keep_to_ground(level.length()) or self._ground_here(mover)
+            forced = across(pull, up).length() > self._skin * dt
+            gait.grip(dt, self._simulation.units_per_metre, forced)
+            return
+        self.ground, height = None, (gait.drift - pull / 2).dot(up) * dt
+        if mover.rise(height):
+            gait.drift = across(gait.drift, up)
+            self._wedged = height < 0
+
+    def _ground_here(self, mover: Mover) -> Ground | None:
+        return self._footing_among(mover, self._solid(mover.gaps(self._reach)))[0]
+
+    def _push(self, hits: list[RayHit], dt: float) -> None:
+        simulation, strength = self._simulation, self._given["push_strength"]
+        up = ZERO if self._is_weightless() else self.up()
+        underfoot = self.ground and simulation.contacts.owners[self.ground.collider].body
+        for hit in {hit.collider: hit for hit in hits}.values():
+            if simulation.contacts.owners[hit.collider].body is not underfoot:
+                pushing.shove(simulation, hit, self.approach, up, strength, dt)
+        if self.ground is not None:
+            weight = min(self._gravity().length() * self._character._total_mass(), strength)
+            pushing.weigh_on(simulation, self.ground, up * -weight, self.approach != ZERO)
+
+    def _body_pose(self, row: int) -> Pose:
+        positions, rotations = self._simulation.world.poses(np.array([row], np.intp))
+        return Pose(Vec3(*positions[0].tolist()), Vec3(*rotations[0].tolist()))
+
+    def take_hold(self) -> Vec3:
+        """Note where it stands on moving ground, and give how fast that is expected to go."""
+        self._perch = None
+        if self.ground is None:
+            return ZERO
+        rig = self._simulation.contacts.owners[self.ground.collider].body.rig
+        if rig is not None and rig.definition is not None and rig.definition.type != "static":
+            point = self.ground.point
+            self._perch = (rig.row, self._body_pose(rig.row).local_point(point), point)
+        return self.gait.carried
+
+    # After the step.
+
+    def settle(self, moved: Vec3, dt: float) -> Vec3:
+        """Given the node's place after its own move, give where it ends the tick."""
+        mover, gait, up = self._mover, self.gait, self.up()
+        assert mover is not None
+        start, stood = mover.center, self.ground is not None
+        if stood:
+            gait.carried = self._ride(mover) / dt
+        gaps = self._get_clear(mover)
+        self.ground, self._wall = self._footing_among(mover, gaps)
+        if not self._is_weightless():
+            if stood and self.ground is None and mover.keep_to_ground(0.0):
+                gaps = self._get_clear(mover)
+                self.ground, self._wall = self._footing_among(mover, gaps)
+            if self.ground is not None and not stood:
+                self._land(mover, self.ground, up)
+        for gap in gaps:
+            self.touches[gap.collider] = (gap.point, gap.normal)
+        self._simulation.table.set_vector(self.entity.row, state.VX, gait.velocity)
+        return moved + (mover.center - start)
+
+    def _ride(self, mover: Mover) -> Vec3:
+        if self._perch is None:
+            return ZERO
+        row, local, before = self._perch
+        shift = (self._body_pose(row).point(local) - before) * self._cells(state.FREE_X)
+        owners = self._simulation.contacts.owners
+        mover.slide(shift, lambda collider: owners[collider].body.row == row)
+        return shift
+
+    def _land(self, mover: Mover, ground: Ground, up: Vec3) -> None:
+        surface, gait = pushing.surface_velocity(self._simulation, ground), self.gait
+        rise = (gait.drift + gait.stride).dot(up)
+        if rise > max(surface.dot(up), 0.0) + self._skin:
+            self.ground = None
+        else:
+            mover.advance(up * -self._reach)
+            gait.drift, gait.carried = across(gait.drift, up), surface
+
+    def _get_clear(self, mover: Mover) -> list[Gap]:
+        """Back out of what overlaps it, without going through anything else. Gives its touches."""
+        simulation = self._simulation
+        found = mover.gaps(self._reach)
+        for _ in range(3):
+            # A loose body gives way instead, unless it is underfoot.
+            firm = (
+                gap
+                for gap in self._solid(found)
+                if gap.distance < -self._skin / 10
+                and (mover.is_walkable(gap.normal) or not pushing.is_loose(simulation, gap))
+            )
+            deepest, start = min(firm, key=lambda gap: gap.distance, default=None), mover.center
+            if deepest is None:
+                break
+            mover.slide(deepest.normal * -deepest.distance)
+            if mover.center == start:
+                break
+            found = mover.gaps(self._reach)
+        solid = self._solid(found)
+        self.passing = tuple(gap.collider for gap in found if gap.distance < 0 and gap not in solid)
+        return solid
+
+    def arrive(self) -> None:
+        self._footed_at = self.entity.world_position
