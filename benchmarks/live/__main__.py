@@ -65,19 +65,20 @@ def _kilobytes(host: jostle.Host) -> tuple[float, float]:
 
 
 def _follow_memory(host: jostle.Host, turn: Callable[[], object], turns: int) -> list[str]:
-    """Python's and Lua's memory after a tenth of the turns, and after all of them."""
+    """What Python has allocated since the start, and all of Lua's: a tenth in, and at the end."""
+    tracemalloc.start()
     for _ in range(turns // 10):
         turn()
     early = _kilobytes(host)
     for _ in range(turns - turns // 10):
         turn()
     late = _kilobytes(host)
+    tracemalloc.stop()
     return [f"{a:,.0f} → {b:,.0f} ({b / a:.2f})" for a, b in zip(early, late, strict=True)]
 
 
 def _measure_memory(folder: Path, console: Console) -> None:
     table = Table("kB, after a tenth → after all", "Python", "Lua", box=None)
-    tracemalloc.start()
     guards = Guards(folder, 100)
     reload_and_step = lambda: (guards.reload(), guards.host.step())  # noqa: E731
     table.add_row("1,000 reloads", *_follow_memory(guards.host, reload_and_step, 1000))

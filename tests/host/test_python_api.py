@@ -299,3 +299,21 @@ def test_a_closed_host_says_so(game):
         pass
     with pytest.raises(jostle.JostleError, match="closed"):
         host.step()
+
+
+@pytest.mark.parametrize("hook", ["start", "fixed_update", "on_event"])
+def test_destroyed_nodes_leave_nothing_behind_in_the_scripts_memory(game, hook):
+    game.write("s.lua", f"function {hook}(node) every(9, function() node.x = 1 end) end")
+    host = game.start(prefabs={"bullet": {"scripts": ["s.lua"]}})
+
+    def memory_after(volleys):
+        for _ in range(volleys):
+            bullets = [host.spawn("bullet") for _ in range(50)]
+            host.step()
+            for bullet in bullets:
+                bullet.destroy()
+        host.step()
+        return host._game.runtime.inspect("memory")
+
+    early = memory_after(10)
+    assert memory_after(20) - early < 100 * 20 * 50

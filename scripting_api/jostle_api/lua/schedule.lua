@@ -26,16 +26,14 @@ function schedule.add(instance)
   local program, place = instance.program, instance.place
   local group = program.groups[place]
   if not group then
-    group = { program = program, place = place, instances = {}, joining = {}, loops = {} }
+    group = {
+      program = program, place = place, instances = {}, joining = {}, departed = 0, loops = {},
+    }
     program.groups[place], groups[#groups + 1] = group, group
     groups_by_hook = {}
   end
   -- A loop may be running over `instances`, so that list only changes in `tidy`.
   group.joining[#group.joining + 1], group.untidy = instance, true
-end
-
-function schedule.remove(instance)
-  instance.program.groups[instance.place].untidy = true
 end
 
 --- New code gets new loops, and may have other hooks.
@@ -62,6 +60,16 @@ local function tidy(group)
     table.sort(kept, instance_order)
   end
   group.instances, group.joining, group.untidy = kept, {}, false
+  group.departed = 0
+end
+
+function schedule.remove(instance)
+  local group = instance.program.groups[instance.place]
+  group.untidy, group.departed = true, group.departed + 1
+  -- A script without hooks for every tick is never looped over, and would keep its dead for good.
+  if group.departed * 2 > #group.instances + #group.joining then
+    tidy(group)
+  end
 end
 
 local function instances_of(group)
