@@ -148,6 +148,22 @@ def test_forces_act_where_they_are_put():
     assert (info.vel.x, info.vel.y, info.ang_vel.z) == approx((1, 1, 3))
 
 
+def test_a_body_on_the_ground_is_grounded():
+    host = start(crate("box", (0, 0.5)), GROUND, world={})
+    host.step(10)
+    assert host.api.assembly.info("box").grounded
+
+
+def test_a_split_with_a_python_function_replays(game):
+    game.save(ship())
+    with game.load(record=game.root / "run.jsonl") as host:
+        host.api.assembly.split("ship", "tank", fn=lambda new: host.api.apply_impulse(new, (90, 0)))
+        host.api.assembly.grip("ship", "tank")
+        host.step(10)
+        ending = host.state_hash()
+    assert jostle.replay(game.root / "run.jsonl").host.state_hash() == ending
+
+
 LUA = """
 function start(node)
   log(assembly.info(node).angVel.z, #assembly.info(node).parts)

@@ -13,6 +13,7 @@ from jostle_physics.entity import Entity
 from jostle_physics.errors import BadValueError
 from jostle_physics.holds import Holds, teleport_together
 from jostle_physics.vectors import Vec3, radians
+from jostle_physics.walking.footing import footing_of
 
 
 def _part(game: Game, value: object) -> Entity:
@@ -72,7 +73,7 @@ def info(game: Game, node: Whole) -> AssemblyInfo:
         node.angular_velocity,
         Vec3(*lump.inertia.diagonal().tolist()),
         [part.handle for part in assemblies.parts_of(node) if part.id not in game.nodes.doomed],
-        node.handle.grounded,
+        footing_of(game.physics, node).ground is not None,
         holds.is_anchored(node),
         holds.is_gripped(node),
     )
