@@ -54,7 +54,7 @@ def decode_heightmap(name: str, data: bytes) -> NDArray[np.float64]:
         count = len(data) // 2
         width = math.isqrt(count) if math.isqrt(count) ** 2 == count else count
         _check_size(width, count // max(width, 1))
-        return np.frombuffer(data, "<u2").reshape(-1, width) / 65535.0
+        return np.frombuffer(data, "<u2").reshape(-1, width).astype(np.float64) / 65535.0
     try:
         width, depth, rows, info = png.Reader(bytes=data).asDirect()
         _check_size(width, depth)

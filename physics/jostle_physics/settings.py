@@ -104,7 +104,7 @@ class WorldSettings(Declared):
         "number",
         lambda raw: values.integer(raw, 1, 1000),
         None,
-        "Solver passes in each step. By default, the engine's own number.",
+        "Solver passes in each step. By default, what suits the engine: 30 in 2D.",
         optional=True,
     )
     seed: Field[int, Never] = Field(

@@ -1,5 +1,6 @@
 """Puts bodies that have a `settle` time to sleep, once they have been at rest for it."""
 
+import math
 from typing import Final
 
 import numpy as np
@@ -9,8 +10,8 @@ from jostle_physics.component import System
 from jostle_physics.world import Rows, StepEvents
 
 _REST_SPEED: Final = 0.05  # m/s and rad/s: slow enough to be a tremble
-_REST_ACCELERATION: Final = 0.1  # m/s², on average: the top of a throw is not rest
-# Seconds between tries for a body that its neighbours woke again. Those get to sleep in between.
+_REST_ACCELERATION: Final = 0.1  # m/s², now or on average: the top of a throw is not rest
+# Seconds between tries for a body that its neighbours keep awake.
 _RETRY_AFTER: Final = 1.0
 
 
@@ -20,6 +21,7 @@ class Settling(System):
         self._after = np.zeros(capacity)  # by row: seconds, or 0 for never
         self._rested = np.zeros(capacity, np.int64)  # ticks
         self._first_velocity = np.zeros((capacity, 3))
+        self._last_velocity = np.zeros((capacity, 3))
         self._tried = np.zeros(capacity, bool)
         self._rows: Rows | None = None
         self._ticks = 0
@@ -45,9 +47,12 @@ class Settling(System):
         self._first_velocity[rows[rested == 1]] = velocity[rested == 1]
         seconds = (rested - 1) * simulation.dt
         gained = np.linalg.norm(velocity - self._first_velocity[rows], axis=1)
-        due = (seconds >= self._after[rows]) & (gained <= _REST_ACCELERATION * seconds)
-        if self._ticks % round(_RETRY_AFTER / simulation.dt):
-            due &= ~self._tried[rows]
-        self._tried[rows[due]] = True
-        for row in rows[due & (table[rows, state.INVERSE_MASS] != 0)].tolist():
-            simulation.world.sleep(row, always=True)
+        jolt = np.linalg.norm(velocity - self._last_velocity[rows], axis=1)
+        self._last_velocity[rows] = velocity
+        due = np.minimum(gained, jolt * (rested - 1)) <= _REST_ACCELERATION * seconds
+        due &= seconds >= self._after[rows]
+        due &= table[rows, state.INVERSE_MASS] != 0
+        is_retry = self._ticks % math.ceil(_RETRY_AFTER / simulation.dt) == 0
+        if (due if is_retry else due & ~self._tried[rows]).any():
+            self._tried[rows[due]] = True
+            simulation.world.settle(rows[due])

@@ -7,11 +7,12 @@ from jostle_physics import state
 from jostle_physics.backends import create_world
 from jostle_physics.component import Component, System
 from jostle_physics.components import COMPONENTS
+from jostle_physics.components.collider import Collider
 from jostle_physics.contacts import Contact, Contacts
 from jostle_physics.entity import Entity
 from jostle_physics.errors import BadValueError, FieldError
-from jostle_physics.impacts import Impacts
 from jostle_physics.ignored import IgnoredPairs
+from jostle_physics.impacts import Impacts
 from jostle_physics.layers import Layers
 from jostle_physics.media.wind import Wind
 from jostle_physics.motion import Motion
@@ -243,6 +244,8 @@ class Simulation:
         parent_row = -1 if parent is None else parent.live_row()
         if parent is not None and entity in parent.lineage():
             raise BadValueError(f"{entity.label} cannot be a child of itself or of its descendant")
+        if parent is not None and parent.body_entity is not None:
+            Collider.check_as_parts(entity, parent.body_entity)
         self.sync()
         pose = entity.world_pose
         for each in entity.subtree():
@@ -388,4 +391,9 @@ class Simulation:
             )
             for each in self.by_row.values()
         ]
-        return rows.tobytes() + ascii((air, kept, self._gravity, self.layers.meets, self.ignored.state(), described)).encode()
+        return (
+            rows.tobytes()
+            + ascii(
+                (air, kept, self._gravity, self.layers.meets, self.ignored.state(), described)
+            ).encode()
+        )

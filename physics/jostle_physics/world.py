@@ -284,10 +284,14 @@ class World(ABC):
     def wake(self, body: int) -> None: ...
 
     @abstractmethod
-    def sleep(self, body: int, *, always: bool = False) -> None:
-        """Stop a dynamic body and those jointed to it, and put them to sleep, if they can.
+    def sleep(self, body: int) -> None:
+        """Stop a dynamic body and those jointed to it, and put them to sleep, if they can."""
 
-        With `always`, they can even in a world that does not allow sleep.
+    @abstractmethod
+    def settle(self, bodies: Rows) -> None:
+        """Put these dynamic bodies to sleep, even in a world that does not allow it.
+
+        One stays awake if touches or joints lead from it to a moving body that is not named.
         """
 
     @abstractmethod

@@ -22,5 +22,7 @@ PRESETS: Final[dict[str, dict[str, Any]]] = {
         "collider": {},
     },
     "debris": {"body": {}, "collider": {}, "layer": "debris"},
+    "player": {"character": {}, "layer": "player"},
+    "npc": {"character": {}},
     "none": {},
 }

@@ -1,13 +1,13 @@
 """The body: what makes a node move under forces."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from functools import cache
 from operator import itemgetter
 from typing import Any, ClassVar
 
 from jostle_physics import fields, state, values
 from jostle_physics.component import Component
-from jostle_physics.components.collider import Collider
+from jostle_physics.components.collider import Collider, colliders_under
 from jostle_physics.errors import FieldValueError
 from jostle_physics.fields import READ_ONLY, Field
 from jostle_physics.media.air import Air
@@ -118,16 +118,10 @@ class Body(Component):
             problem = "must be more than 0, unless a part has a collider.mass"
             raise FieldValueError(cls.section, "mass", problem)
 
-    def _colliders(self) -> Iterator[Component]:
-        """Its node's collider and its parts', enabled or not."""
-        walk = [self._entity]
-        for entity in walk:
-            if "collider" in entity.components:
-                yield entity.components["collider"]
-            walk.extend(child for child in entity.children if "body" not in child.components)
-
     def _mass_of_parts(self, without: Component | None = None) -> float:
-        return sum(each._values["mass"] for each in self._colliders() if each is not without)
+        return sum(
+            each._values["mass"] for each in colliders_under(self._entity) if each is not without
+        )
 
     def _check_in_place(self, complete: Mapping[str, Any]) -> None:
         # A body that has lost its parts may still have its other fields edited.
@@ -135,13 +129,16 @@ class Body(Component):
             self.check_total_mass(self._mass_of_parts())
         if complete["type"] == "dynamic":
             # A collider that is still to join the scene makes this check itself.
-            for each in self._colliders():
+            for each in colliders_under(self._entity):
                 if each._linked and (problem := Collider.unfit_for_dynamic(each._values)):
                     raise FieldValueError(self.section, "type", f"cannot be dynamic: {problem}")
 
     def _start(self) -> None:
         entity = self._entity
-        if "collider" not in entity.components and next(self._colliders(), None) is None:
+        if (
+            "collider" not in entity.components
+            and next(colliders_under(self._entity), None) is None
+        ):
             entity.components["collider"] = self._default_box = Collider(
                 self._simulation, entity, {}
             )

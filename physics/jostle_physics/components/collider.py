@@ -1,11 +1,12 @@
 """The collider: a node's shape."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, ClassVar
 
 from jostle_physics import fields, values
 from jostle_physics.component import Component
 from jostle_physics.contacts import Owner
+from jostle_physics.entity import Entity
 from jostle_physics.errors import BadValueError, FieldValueError
 from jostle_physics.fields import Field
 from jostle_physics.heights import MAX_FILE_BYTES, Grid, as_grid, decode_heightmap, parse_heights
@@ -37,6 +38,15 @@ def _encloses_area(points: Sequence[Vec3]) -> bool:
     longest = max(spokes, key=lambda spoke: spoke.x**2 + spoke.y**2)
     least = 1e-9 * (longest.x**2 + longest.y**2)
     return any(abs(longest.cross(spoke).z) > least for spoke in spokes)
+
+
+def colliders_under(root: Entity) -> Iterator[Component]:
+    """A node's collider and its parts', enabled or not."""
+    walk = [root]
+    for entity in walk:
+        if "collider" in entity.components:
+            yield entity.components["collider"]
+        walk.extend(child for child in entity.children if "body" not in child.components)
 
 
 class Collider(Component):
@@ -156,6 +166,13 @@ class Collider(Component):
     def check_on_body(cls, given: Mapping[str, Any], body: Mapping[str, Any]) -> None:
         if body.get("type", "dynamic") == "dynamic" and (problem := cls.unfit_for_dynamic(given)):
             raise FieldValueError(cls.section, "shape", f"is refused: {problem}")
+
+    @classmethod
+    def check_as_parts(cls, root: Entity, owner: Entity) -> None:
+        """Refuse to put a node under a body that cannot take the colliders that it brings."""
+        if "body" in owner.components and "body" not in root.components:
+            for each in colliders_under(root):
+                cls.check_on_body(each._values, owner.components["body"]._values)
 
     def _load_heightmap(self, path: str) -> None:
         read = self._simulation.read_file

@@ -1,6 +1,6 @@
 """Continuous collision: the engine has none, so a fast body's move is swept, and cut short."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Final, NamedTuple
 
 import numpy as np
@@ -53,14 +53,20 @@ def _probes(shape: pymunk.Shape, inset: float) -> list[tuple[Vec2d, float]]:
 
 
 def _first_meeting(
-    shape: pymunk.Shape, other: pymunk.Shape, move: Vec2d, inset: float
+    shape: pymunk.Shape,
+    other: pymunk.Shape,
+    move: Vec2d,
+    inset: float,
+    is_seam: Callable[[pymunk.Shape, pymunk.Shape, Vec2d], bool],
 ) -> _Meeting | None:
     """Convex shapes that do not turn first meet at a corner of one of them."""
     found = []
     for mover, target, sign in ((shape, other, 1.0), (other, shape, -1.0)):
         for start, radius in _probes(mover, inset):
             hit = target.segment_query(start, start + move * sign, radius)
-            if hit is not None and hit.shape is not None and hit.alpha > 0:
+            if hit is None or hit.shape is None or not hit.alpha:
+                continue
+            if not is_seam(target, mover, hit.normal):
                 point = hit.point if sign > 0 else start
                 found.append(_Meeting(hit.alpha, point, hit.normal * sign, move, shape, other))
     return min(found, key=lambda meeting: meeting.fraction, default=None)
@@ -127,7 +133,9 @@ class Ccd:
         )
         for fraction, point, normal, move, shape, other in meetings:
             if not (shape.sensor or other.sensor):
-                return move * (1 - fraction)
+                # A little further, as a sharp tip cannot be drawn in, and must overlap to count.
+                further = min(self._space.collision_slop, self.bodies[solid]) / 4
+                return move * max(0.0, 1 - fraction - further / move.length)
             self._touches.brush(shape, other, point, -normal, max(0.0, -normal.dot(move) / dt))
         return None
 
@@ -152,7 +160,7 @@ class Ccd:
     ) -> _Meeting | None:
         own, theirs = self._fixtures[shape], self._fixtures[other]
         if shape.sensor or other.sensor:
-            return _first_meeting(shape, other, move, 0.0)
+            return _first_meeting(shape, other, move, 0.0, self._touches.is_seam)
         # Two swept bodies would each give way for the whole of their approach.
         rival = theirs.solid.definition.type == "dynamic" and theirs.solid in self.bodies
         if rival or own.solid.definition.type != "dynamic":
@@ -160,7 +168,7 @@ class Ccd:
         if self._touches.one_ways.is_passing(own, theirs):
             return None
         if overlap(shape, other) is None:
-            found = _first_meeting(shape, other, move, inset)
+            found = _first_meeting(shape, other, move, inset, self._touches.is_seam)
         else:
             found = _halfway_in(shape, other, move)
         if found is None or not (faces(theirs, found.normal) and faces(own, -found.normal)):

@@ -77,6 +77,9 @@ class Exchange:
         ]
         # This tick's pushed rows, their forces and their torques, for the later substeps.
         self._lasting: tuple[Rows, NDArray[np.complex128], Floats] | None = None
+        # If some of them are only pushed steadily: the others, and then those.
+        self._restless: Rows | None = None
+        self._steady: Rows | None = None
 
     def add(self, solid: Solid) -> None:
         """Take on a body, or note its new definition."""
@@ -118,7 +121,7 @@ class Exchange:
 
     def take_pushes(self, dt: float, substeps: int) -> None:
         """Hand the engine what was written to the table, for a first substep of `dt`."""
-        self._lasting = None
+        self._lasting = self._restless = self._steady = None
         self._ticks += 1
         pushed = (self._columns[state.PUSHED, : self._table.top] != 0).nonzero()[0]
         if not len(pushed):
@@ -158,7 +161,10 @@ class Exchange:
         _add_forces(blocks, *forces)
         if len(tied):
             self._hold_back(rows, _bounded(blocks), tied, before, dt)
-        self.access.store(rows, _bounded(blocks))
+        steady = columns[state.PUSHED][at] == state.STEADILY
+        if steady.any():
+            self._restless, self._steady = rows[~steady], rows[steady]
+        self.access.store(rows, _bounded(blocks), self._restless)
         if substeps > 1:
             self._lasting = (rows, forces[0].copy(), forces[1].copy())
 
@@ -168,7 +174,7 @@ class Exchange:
             rows, forces, torques = self._lasting
             blocks = self.access.load(rows, NARROW)
             _add_forces(blocks, forces, torques)
-            self.access.store(rows, _bounded(blocks))
+            self.access.store(rows, _bounded(blocks), self._restless)
 
     def _hold_back(self, rows: Rows, blocks: Floats, tied: Rows, before: Floats, dt: float) -> None:
         """Turn into a force whatever part of a new velocity a joint or a contact may refuse.
@@ -219,6 +225,8 @@ class Exchange:
 
     def read_back(self) -> None:
         """Write the engine's results to the table."""
+        if self._steady is not None:
+            self.access.end_drag(self._steady)
         rows, columns = self.moving, self._columns
         asleep = self.access.asleep(rows)
         dozing = None

@@ -10,7 +10,7 @@ import pymunk
 from jostle_physics.outlines import Filled
 
 # In radians: how far a contact's normal may be from one that the outline really has.
-_LEEWAY: Final = 0.05
+_LEEWAY: Final = 0.001
 
 
 class Seams:

@@ -1,5 +1,7 @@
 """Sleep, which the engine allows only with some care."""
 
+from collections.abc import Callable
+
 import pymunk
 
 from jostle_physics import state
@@ -9,11 +11,20 @@ from jostle_physics.state import STRIDE, StateTable
 from jostle_physics.vectors import ZERO
 
 
-def _jointed(first: Solid) -> list[Solid]:
-    """A body, and every moving one that joints lead to."""
+def _jointed(solid: Solid) -> list[Solid]:
+    return [end for link in solid.links if not link.broken for end in link.solids]
+
+
+def _jointed_or_touching(solid: Solid) -> list[Solid]:
+    pairs = [pair for fixture in solid.colliders for pair in fixture.pairs if pair.solid]
+    return _jointed(solid) + [side.solid for pair in pairs for side in (pair.first, pair.second)]
+
+
+def _group(first: Solid, neighbours: Callable[[Solid], list[Solid]]) -> list[Solid]:
+    """A body, and every moving one that its neighbours lead to."""
     group, seen = [first], {first}
     for solid in group:
-        for end in (end for link in solid.links if not link.broken for end in link.solids):
+        for end in neighbours(solid):
             if end not in seen and end.definition.type != "static":
                 seen.add(end)
                 group.append(end)
@@ -22,9 +33,27 @@ def _jointed(first: Solid) -> list[Solid]:
 
 def put_to_sleep(first: Solid, space: pymunk.Space, table: StateTable, touches: Touches) -> None:
     """The space must allow sleep, or the engine aborts the process."""
-    group = _jointed(first)
-    if any(solid.definition.type == "kinematic" for solid in group):
-        return  # it could move off without waking them
+    group = _group(first, _jointed)
+    # A kinematic body could move off without waking them.
+    if all(solid.definition.type == "dynamic" for solid in group):
+        _sleep_together(group, space, table, touches)
+
+
+def settle(ready: list[Solid], space: pymunk.Space, table: StateTable, touches: Touches) -> None:
+    """Put to sleep the piles in which every body is ready."""
+    all_ready, seen = set(ready), set[Solid]()
+    for solid in ready:
+        if solid not in seen:
+            group = _group(solid, _jointed_or_touching)
+            seen.update(group)
+            if all_ready.issuperset(group):
+                _sleep_together(group, space, table, touches)
+
+
+def _sleep_together(
+    group: list[Solid], space: pymunk.Space, table: StateTable, touches: Touches
+) -> None:
+    first = group[0]
     for solid in group:
         solid.body.velocity, solid.body.angular_velocity = (0.0, 0.0), 0.0
         # A contact between a sleeping body and an awake one would corrupt the engine's graph.

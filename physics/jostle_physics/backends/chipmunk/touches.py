@@ -97,7 +97,7 @@ class Touches:
         if is_new or pair in self._on_seams:
             self._began[pair] = describe(pair, arbiter.contact_point_set, sign)
             self._on_seams.discard(pair)
-            if (first.seams or second.seams) and self._is_seam(a, b, arbiter.normal):
+            if (first.seams or second.seams) and self.is_seam(a, b, arbiter.normal):
                 self._on_seams.add(pair)
         if pair.solid and pair in self._began:
             self._unsolved.append((pair, arbiter))
@@ -109,7 +109,8 @@ class Touches:
             first, second, found
         )
 
-    def _is_seam(self, a: pymunk.Shape, b: pymunk.Shape, normal: pymunk.Vec2d) -> bool:
+    def is_seam(self, a: pymunk.Shape, b: pymunk.Shape, normal: pymunk.Vec2d) -> bool:
+        """Whether a normal from `a` to `b` belongs only to a join inside a concave shape."""
         sides = ((self._fixtures[a].seams, a, normal), (self._fixtures[b].seams, b, -normal))
         return any(seams and not seams.is_outward(piece, way) for seams, piece, way in sides)
 
@@ -260,7 +261,7 @@ class Touches:
         real = (
             each
             for shapes, each in overlaps
-            if each and not (pair.solid and self._is_seam(*shapes, each.normal))
+            if each and not (pair.solid and self.is_seam(*shapes, each.normal))
         )
         found = next(real, None)
         if found is None:

@@ -18,7 +18,7 @@ from jostle_physics.backends.chipmunk.glides import Glides
 from jostle_physics.backends.chipmunk.joints import ERROR_BIAS, Link, discard, position_lock
 from jostle_physics.backends.chipmunk.records import Fixture, Solid
 from jostle_physics.backends.chipmunk.shapes import make_fixture, mass_properties
-from jostle_physics.backends.chipmunk.sleep import drop_ghost, keep_a_shape, put_to_sleep
+from jostle_physics.backends.chipmunk.sleep import drop_ghost, keep_a_shape, put_to_sleep, settle
 from jostle_physics.backends.chipmunk.springs import LINKS
 from jostle_physics.backends.chipmunk.sweeps import Sweeps
 from jostle_physics.backends.chipmunk.touches import Touches
@@ -53,6 +53,7 @@ _TYPES: Final = {
     "static": pymunk.Body.STATIC,
 }
 _SLOP: Final = 0.005  # metres of overlap that keep a resting contact from flickering
+_ITERATIONS: Final = 30  # with pymunk's 10, a stack of 15 boxes topples
 _SLEEP_AFTER: Final = 0.5  # seconds at rest
 _NEVER: Final = 1e300  # finite, so that the engine lets a body be put to sleep
 # At rest is slower than gravity makes a body in this many seconds, or than this many m/s.
@@ -68,8 +69,7 @@ class ChipmunkWorld(World):
         self._space = space = pymunk.Space()
         space.collision_slop = _SLOP * self._units_per_metre
         space.collision_bias = ERROR_BIAS
-        if settings.iterations is not None:
-            space.iterations = settings.iterations
+        space.iterations = settings.iterations or _ITERATIONS
         if settings.allow_sleep:
             space.sleep_time_threshold = max(_SLEEP_AFTER, 2 / settings.tick_rate)
         self._solids: dict[int, Solid] = {}
@@ -318,10 +318,14 @@ class ChipmunkWorld(World):
         self._solids[body].body.activate()
         self._table.cells[body * STRIDE + state.ASLEEP] = 0.0
 
-    def sleep(self, body: int, *, always: bool = False) -> None:
-        if always and not self._allow_sleep:
+    def settle(self, bodies: Rows) -> None:
+        if not self._allow_sleep:
             self._space.sleep_time_threshold = _NEVER
-        if always or self._allow_sleep:
+        solids = [self._solids[row] for row in bodies.tolist()]
+        settle(solids, self._space, self._table, self._touches)
+
+    def sleep(self, body: int) -> None:
+        if self._allow_sleep:
             put_to_sleep(self._solids[body], self._space, self._table, self._touches)
 
     def ignore_pair(self, first: int, second: int, ignored: bool) -> None:
