@@ -25,6 +25,8 @@ INVERSE_MASS = 9
 FREE_X, FREE_Y, FREE_Z = 10, 11, 12
 # Set to 1 by whoever writes a velocity, force or torque; physics wakes the body and clears it.
 PUSHED = 13
+# In PUSHED instead of 1: a lasting force such as buoyancy, under which a body may fall asleep.
+STEADILY: Final = 0.5
 # The row of the body that this node moves with (its own, or the nearest ancestor's), or -1.
 BODY_ROW = 14
 # A PoseState.

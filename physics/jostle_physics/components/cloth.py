@@ -104,6 +104,11 @@ class Cloth(Component):
         if changed & {"resolution", "pin", "stiffness"}:
             self._thread()
 
+    def _shift(self, offset: Vec3) -> None:
+        if self._points is not None:
+            self._points += offset
+            self._centre += offset
+
     def _state(self) -> object:
         if self._points is None:
             return super()._state()
@@ -141,8 +146,14 @@ class Cloth(Component):
 
     def _accelerated(self, points: Floats, dt: float) -> Floats:
         given, simulation = self._values, self._simulation
-        velocities = self._velocities * (1 - given["damping"]) ** (60 * dt)
-        pull = accelerations_at(simulation, points.reshape(-1, 3), velocities.reshape(-1, 3))
+        velocities: Floats = self._velocities * (1 - given["damping"]) ** (60 * dt)
+        pull = accelerations_at(
+            simulation,
+            points.reshape(-1, 3),
+            velocities.reshape(-1, 3),
+            self._entity.tags,
+            self._values["gravity_scale"],
+        )
         gravity = simulation.gravity * given["gravity_scale"]
         velocities += (pull.reshape(points.shape) + gravity) * dt
         velocities += self._from_air(points, velocities, dt)

@@ -40,16 +40,17 @@ def character_centers(simulation: Simulation, rows: Rows) -> Floats:
 
 
 def push(simulation: Simulation, rows: Rows, forces: Floats, torques: Floats | None = None) -> None:
-    """Add to the table, and so wake. No row is named twice."""
+    """Add to the table, without keeping a resting body awake. No row is named twice."""
     vectors(simulation, state.FX)[rows] += forces
     if torques is not None:
         vectors(simulation, state.TX)[rows] += torques
-    simulation.table.rows[rows, state.PUSHED] = 1.0
+    pushed = simulation.table.rows[:, state.PUSHED]
+    pushed[rows] = np.maximum(pushed[rows], state.STEADILY)
 
 
 def sleeping(simulation: Simulation, rows: Rows) -> Mask:
     table = simulation.table.rows
-    asleep: Mask = table[:, state.ASLEEP][rows] > table[:, state.PUSHED][rows]
+    asleep: Mask = (table[:, state.ASLEEP][rows] != 0) & (table[:, state.PUSHED][rows] == 0)
     return asleep
 
 

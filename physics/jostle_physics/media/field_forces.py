@@ -115,7 +115,8 @@ class Fields(System):
         areas = np.full(len(rows), _CHARACTER_AREA)
         faces = simulation.system(Bulk).of(rows[bodies], "faces")
         areas[bodies] = faces[:, : simulation.settings.dimensions].mean(axis=1) / metre**2
-        return areas * self._column(rows, state.INVERSE_MASS) * (AIR_PRESSURE / metre)
+        areas *= AIR_PRESSURE / metre
+        return areas * self._column(rows, state.INVERSE_MASS)
 
     def gravity_on(self, rows: Rows) -> Floats:
         """This tick's gravity at some bodies, the world's or a field's, before their scales."""

@@ -63,7 +63,9 @@ def _cones(facets: Floats, normals: Floats) -> Floats:
     tips = corner + (facets - corner) * ratios(height, height - heights).clip(0, 1)[..., None]
     crossing = wet.any(axis=1) & ~wet.all(axis=1)
     sign = np.where(mostly_wet, -1.0, 1.0) * crossing
-    return _cone(facets, normals) * mostly_wet[:, None] + _cone(tips, normals) * sign[:, None]
+    cones: Floats = _cone(facets, normals) * mostly_wet[:, None]
+    cones += _cone(tips, normals) * sign[:, None]
+    return cones
 
 
 def _cone(facets: Floats, normals: Floats) -> Floats:

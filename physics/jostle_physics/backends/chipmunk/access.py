@@ -41,8 +41,11 @@ class Access(ABC):
         """A block for each body."""
 
     @abstractmethod
-    def store(self, rows: Rows, blocks: Floats) -> None:
-        """Write all but the angle of narrow blocks to bodies that are awake, and keep them so."""
+    def store(self, rows: Rows, blocks: Floats, restless: Rows | None = None) -> None:
+        """Write all but the angle of narrow blocks to bodies that are awake, and keep them so.
+
+        If `restless` names some, the others need not be kept awake.
+        """
 
     @abstractmethod
     def asleep(self, rows: Rows) -> NDArray[np.bool_]: ...
@@ -78,7 +81,7 @@ class PublicAccess(Access):
                 block[X:] = body.position
         return blocks
 
-    def store(self, rows: Rows, blocks: Floats) -> None:
+    def store(self, rows: Rows, blocks: Floats, restless: Rows | None = None) -> None:
         for body, block in zip(self._bodies(rows), blocks.tolist(), strict=True):
             body.velocity, body.force = (block[VX], block[VY]), (block[FX], block[FY])
             body.angular_velocity, body.torque = block[SPIN], block[TORQUE]
@@ -152,10 +155,10 @@ class DirectAccess(Access):
     def load(self, rows: Rows, width: int) -> Floats:
         return self._blocks[width].get(self._words[rows])
 
-    def store(self, rows: Rows, blocks: Floats) -> None:
+    def store(self, rows: Rows, blocks: Floats, restless: Rows | None = None) -> None:
         words = self._words[rows]
         self._blocks[NARROW].set(words, blocks)
-        self._idle.zero(words)
+        self._idle.zero(words if restless is None else self._words[restless])
 
     def asleep(self, rows: Rows) -> NDArray[np.bool_]:
         return self._root.get(self._words[rows]).astype(bool)
