@@ -36,7 +36,7 @@ class Levels:
             else:
                 limits = game.limits
                 scene = read_scene(file, game.library.folder, limits.nodes, limits.nesting)
-            rehearse(scene)
+            rehearse(scene, game)
         except SceneError as error:
             raise BadValueError(str(error)) from None
         self.coming = scene
@@ -44,8 +44,10 @@ class Levels:
     def swap_if_asked(self) -> None:
         if self.coming is None or self.is_held:
             return
+        game, scene = self._game, self.coming
         self._empty_the_world()
-        game, scene, self.coming = self._game, self.coming, None
+        # A player's `on_destroy` may ask for "game over", which must not undo a win.
+        self.coming = None
         game.replace_world(scene)
         game.population.create(scene.nodes)
         game.events.tell_host("scene_loaded", self.current, None)

@@ -25,7 +25,7 @@ def two_levels(game):
           scene.load("levels/two")
           log("still", scene.current())
         end
-        function on_destroy() spawn({name = "leftover"}) end
+        function on_destroy() spawn({name = "leftover"}) scene.load("scene") end
         """,
     )
     game.write(
@@ -63,10 +63,11 @@ def test_a_load_swaps_everything_but_the_games_side(two_levels):
     assert not old.alive and not host.api.exists(old)
     with pytest.raises(jostle.JostleError, match="box"):
         old.position  # noqa: B018
+    host.emit("relic", old)
     host.step(30)
     assert texts(host)[0] == "still scene"
     assert texts(host)[1].startswith("levels/two 1 0.01666") and texts(host)[1].endswith("true")
-    assert texts(host)[2:] == ["fired 16"]
+    assert texts(host)[2:] == ["heard relic", "fired 16"]
     assert host.find("rock").velocity.x == pytest.approx(2)
 
 
@@ -81,6 +82,12 @@ def test_a_wrong_scene_is_an_error_at_the_callers_line(game, nodes, problem):
     [error] = host.errors
     assert error.line == 2 and problem in error.message
     assert host.find("a").alive
+
+
+def test_a_missing_heightmap_is_found_before_the_swap(game):
+    level(game, "hills", {"collider": {"shape": "heightfield", "heightmap": "no.png"}})
+    with pytest.raises(ValueError, match=r"no\.png"):
+        game.start().api.scene.load("hills")
 
 
 def test_a_restart_from_a_pause_menu_starts_modules_afresh(game):

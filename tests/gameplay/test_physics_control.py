@@ -45,8 +45,9 @@ def test_an_ignored_pair_parts_and_meets_again(game):
     assert ("collision_enter", "low") in heard
 
 
-def test_a_fast_body_ignores_a_pair_too(game):
-    host = game.start(GROUND, crate("mover", (0, 30), body={"ccd": True}))
+@pytest.mark.parametrize("mover", [{"body": {"ccd": True}}, {"character": {}}])
+def test_fast_bodies_and_characters_ignore_a_pair_too(game, mover):
+    host = game.start(GROUND, {"name": "mover", "position": [0, 30], **mover})
     host.api.physics.ignore_pair("mover", "ground")
     host.step(200)
     assert host.find("mover").y < -10
@@ -70,6 +71,9 @@ def test_shifting_the_origin_changes_nothing_but_the_numbers(game):
         GROUND,
         {"name": "zone", "position": [0, 1], "collider": {"trigger": True}},
         {"name": "group", "position": [0, 0.5], "children": [crate("nested")]},
+        crate("lift", (20, 3), body={"type": "kinematic", "velocity": [1, 0]}),
+        {"name": "rider", "position": [20, 4.45], "character": {}},
+        {"name": "flag", "position": [-20, 9], "cloth": {"pin": "left"}},
         crate("bob", (5, 5), joint={"kind": "hinge", "anchor": [-2, 0]}),
         crate("hung", (-5, 5), joint={"kind": "rope", "target_anchor": [-6, 7]}),
     ]
@@ -83,4 +87,6 @@ def test_shifting_the_origin_changes_nothing_but_the_numbers(game):
     assert heard == []
     for before, after in zip(still.nodes, shifted.nodes, strict=True):
         assert after.world_position + origin == pytest.approx(before.world_position, abs=0.01)
+    tips = [host.find("flag").cloth.points[-1] for host in (still, shifted)]
+    assert tips[1] + origin == pytest.approx(tips[0], abs=0.01)
     assert shifted.camera.position + origin == pytest.approx(still.camera.position)

@@ -1,6 +1,7 @@
 """Calls of fns, builtins, standard functions and methods."""
 
 from collections.abc import Sequence
+from functools import reduce
 
 from jostle_dsl import analysis as found
 from jostle_dsl import standard, tree
@@ -63,9 +64,10 @@ class Calls:
     def _builtin(self, origin: tree.Span, builtin: Signature, arguments: Sequence[Operand]) -> Code:
         if builtin.name == "log":
             return self._operands.call(origin, "calls.log", _texts("instance"), arguments)
-        function = "instance.bound" if builtin.as_caller else "shared"
-        for word in builtin.name.split("."):
-            function = member(function, word)
+        if builtin.as_caller:
+            function = member("instance.bound", builtin.name)
+        else:
+            function = reduce(member, builtin.name.split("."), "shared")
         result = self._operands.call(origin, function, (), arguments)
         if builtin.name in _CASTS:
             result = call(origin, "calls.remember_cast", "instance", result)

@@ -33,7 +33,7 @@ class SceneChange:
     def __init__(self, game: Game, scene: Scene) -> None:
         self._game, self.scene = game, scene
         self.scripts = ScriptEdits()
-        self._placed = rehearse(scene)
+        self._placed = rehearse(scene, game)
         self._old_of = match(game.population.placed, self._placed)
         kept = set(self._old_of.values())
         gone = (each for each in game.population.placed if each not in kept)
@@ -194,11 +194,12 @@ class SceneChange:
             self._words.setdefault(new, []).extend(words)
 
 
-def rehearse(scene: Scene) -> list[Placed]:
+def rehearse(scene: Scene, game: Game) -> list[Placed]:
     """Build the scene in a world of its own, to meet every fault that loading it would."""
     names = Registry()
     table = StateTable(sum(spec.count for spec in scene.nodes) + 1)
     physics = Simulation(scene.world, table, resolve=names.resolve, held=lambda _key: False)
+    physics.read_file = game.physics.read_file
     origins: dict[Entity, Place] = {}
     pending: list[tuple[NodeSpec, Entity | None]] = [(spec, None) for spec in scene.nodes[::-1]]
     try:

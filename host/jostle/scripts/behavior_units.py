@@ -19,6 +19,7 @@ from jostle_dsl import compiler, environment
 from jostle_dsl.environment import Environment, Field, Parameter, Record, Signature, UseError
 from jostle_physics.camera import CameraSettings
 from jostle_physics.components import COMPONENTS
+from jostle_physics.fields import Declared
 from jostle_physics.vectors import Vec3
 
 _HIT = Record(
@@ -43,6 +44,7 @@ def describe_host(catalogue: Catalogue, limits: Limits) -> Environment:
         ],
         [_method(each) for each in methods],
     )
+    declared: dict[str, type[Declared]] = {**COMPONENTS, "camera": CameraSettings}
     components = {
         section: Record(
             [
@@ -50,7 +52,7 @@ def describe_host(catalogue: Catalogue, limits: Limits) -> Environment:
                 for name, each in kind.fields.items()
             ]
         )
-        for section, kind in {**COMPONENTS, "camera": CameraSettings}.items()
+        for section, kind in declared.items()
     }
     results = {name: _result(each) for each, name in RECORDS.items()}
     return Environment(

@@ -126,6 +126,9 @@ class Character(Component):
         simulation.rigs.reweigh(rig)
         self._placed = (rig, definition, collider)
 
+    def _shift(self, offset: Vec3) -> None:
+        self._walker.shift(offset)
+
     def _release(self) -> None:
         if self._placed is not None:
             (rig, _, collider), simulation = self._placed, self._simulation

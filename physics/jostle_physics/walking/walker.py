@@ -59,6 +59,7 @@ class Walker:
         self._wall: Vec3 | None = None
         self._footed_at: Vec3 | None = None  # where it was when it last found its footing
         self._tilted = False  # by a gravity field
+        self._stance = (ZERO, ZERO)  # the rotation and the up that its capsule was made for
         self._wedged = False
         self._mover: Mover | None = None
         self._perch: tuple[int, Vec3, Vec3] | None = None  # a body, a local point, its world place
@@ -83,6 +84,12 @@ class Walker:
     def capsule(self, scale: Vec3) -> Capsule:
         factor, given = widest(self._simulation, scale), self._given
         return Capsule(given["radius"] * factor, max(given["height"], 2 * given["radius"]) * factor)
+
+    def shift(self, offset: Vec3) -> None:
+        """The whole world has moved, which is no ride."""
+        if self._perch is not None:
+            row, local, place = self._perch
+            self._perch = (row, local, place + offset)
 
     def _new_mover(self, pose: Pose) -> Mover:
         simulation, given, skin, up = self._simulation, self._given, self._skin, self.up()
@@ -165,10 +172,32 @@ class Walker:
 
     # Before the step.
 
-    def move(self, dt: float) -> Pose:
+    def orient(self, dt: float) -> None:
+        """Stand the node up in a gravity field, and turn it towards where it walks."""
+        entity, dimensions = self.entity, self._simulation.settings.dimensions
+        pose, in_field, up = entity.world_pose, self._cells(state.UP_X) != ZERO, self.up()
+        rotation = pose.rotation
+        if in_field or self._tilted:
+            # In a Y-down game, a node that is not turned stands upright.
+            head = -up if self._simulation.up.y < 0 else up
+            upright = standing(head, rotation.y if dimensions == 3 else 0.0)
+            rotation = upright if dimensions == 3 else rotation._replace(z=upright.z)
+        self._tilted = in_field
+        if self._given["turn_speed"] and self.wish != ZERO:
+            most = math.radians(self._given["turn_speed"]) * dt
+            rotation = facing(rotation, self.wish, most, dimensions, self._is_weightless())
+        if rotation != pose.rotation:
+            pose = pose._replace(rotation=rotation)
+            local = entity.parent.world_pose.local_pose(pose) if entity.parent else pose
+            entity.rotation = local.rotation
+        if (rotation, up) != self._stance:
+            self._stance = (rotation, up)
+            self._character._refresh()
+
+    def move(self, dt: float) -> Vec3:
         """Work out this tick's move, and give where it ends."""
         simulation, gait, free = self._simulation, self.gait, self._cells(state.FREE_X)
-        pose = self._oriented(self.entity.world_pose, dt)
+        pose = self.entity.world_pose
         mover = self._mover = self._new_mover(pose)
         start = mover.center
         if self._is_displaced():
@@ -187,23 +216,7 @@ class Walker:
         self.touches = {hit.collider: (hit.point, hit.normal) for hit in mover.hits}
         self._push(mover.hits, dt)
         self.wish = ZERO
-        return pose._replace(position=pose.position + (mover.center - start))
-
-    def _oriented(self, pose: Pose, dt: float) -> Pose:
-        """Stand the node up in a gravity field, and turn it towards where it walks."""
-        rotation, dimensions = pose.rotation, self._simulation.settings.dimensions
-        in_field = self._cells(state.UP_X) != ZERO
-        if in_field or self._tilted:
-            up = self.up()
-            if not in_field and up.y < 0:
-                up = -up  # In a Y-down game, a node that is not turned stands upright.
-            upright = standing(up, rotation.y if dimensions == 3 else 0.0)
-            rotation = upright if dimensions == 3 else rotation._replace(z=upright.z)
-        self._tilted = in_field
-        if self._given["turn_speed"] and self.wish != ZERO:
-            most = math.radians(self._given["turn_speed"]) * dt
-            rotation = facing(rotation, self.wish, most, dimensions, self._is_weightless())
-        return pose._replace(rotation=rotation)
+        return pose.position + (mover.center - start)
 
     def _slide(self, mover: Mover, dt: float) -> None:
         self.ground, self.approach = None, self.gait.velocity
@@ -301,8 +314,8 @@ class Walker:
 
     # After the step.
 
-    def settle(self, moved: Vec3, dt: float) -> Vec3:
-        """Given the node's place after its own move, give where it ends the tick."""
+    def settle(self, moved: Pose, dt: float) -> None:
+        """End the tick, given the node's pose after its own move."""
         mover, gait, up = self._mover, self.gait, self.up()
         assert mover is not None
         start, stood = mover.center, self.ground is not None
@@ -319,7 +332,7 @@ class Walker:
         for gap in gaps:
             self.touches[gap.collider] = (gap.point, gap.normal)
         self._simulation.table.set_vector(self.entity.row, state.VX, gait.velocity)
-        return moved + (mover.center - start)
+        self._arrive(moved.position + (mover.center - start), moved.rotation)
 
     def _ride(self, mover: Mover) -> Vec3:
         if self._perch is None:
@@ -362,5 +375,10 @@ class Walker:
         self.passing = tuple(gap.collider for gap in found if gap.distance < 0 and gap not in solid)
         return solid
 
-    def arrive(self) -> None:
+    def _arrive(self, position: Vec3, rotation: Vec3) -> None:
+        """Not a teleport, which could replace colliders that the step's events still name."""
+        entity = self.entity
+        local = entity.parent.world_pose.local_point(position) if entity.parent else position
+        self._simulation.table.set_vector(entity.row, state.X, local)
+        self._simulation.world.place(entity.row, position, rotation)
         self._footed_at = self.entity.world_position
