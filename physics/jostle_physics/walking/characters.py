@@ -18,36 +18,34 @@ class Characters(System):
 
     def set_up(self) -> None:
         self.capsules: dict[Walker, ColliderId] = {}
-        self._moves: list[tuple[Walker, Pose, Pose]] = []  # each with its start and its end
+        self._moves: list[tuple[Walker, Pose, Vec3]] = []  # each with its start and its end
         self._by_engine: set[_Pair] = set()  # the touches of capsules that the engine also sees
 
     def entering_step(self, dt: float) -> None:
-        world, table = self.simulation.world, self.simulation.table
+        simulation, world = self.simulation, self.simulation.world
+        walkers = sorted(self.capsules, key=lambda each: each.entity.id)
+        for walker in walkers:
+            walker.orient(dt)
+        simulation.sync()
+        simulation.rigs.weigh()
         self._moves = []
-        for walker in sorted(self.capsules, key=lambda each: each.entity.id):
+        for walker in walkers:
             start, end = walker.entity.world_pose, walker.move(dt)
             self._moves.append((walker, start, end))
-            world.place(walker.entity.row, end.position, start.rotation)  # in the next one's way
+            world.place(walker.entity.row, end, start.rotation)  # in the next one's way
         for walker, start, _ in self._moves:
             world.place(walker.entity.row, start.position, start.rotation)
-        for walker, _, end in self._moves:
+        for walker, start, end in self._moves:
             row = walker.entity.row
-            world.glide(row, end.position + walker.take_hold() * dt, end.rotation)
-            self.simulation.motion.set_velocity(walker.entity, ZERO)  # It only glides.
+            world.glide(row, end + walker.take_hold() * dt, start.rotation)
+            simulation.motion.set_velocity(walker.entity, ZERO)  # It only glides.
             for column in (state.FX, state.WX):
-                table.set_vector(row, column, ZERO)
+                simulation.table.set_vector(row, column, ZERO)
 
     def after_step(self, events: StepEvents) -> None:
         simulation = self.simulation
-        for walker, _, end in self._moves:
-            entity = walker.entity
-            position = walker.settle(end.position, simulation.dt)
-            local = end if entity.parent is None else entity.parent.world_pose.local_pose(end)
-            simulation.table.set_vector(entity.row, state.PITCH, local.rotation)
-            simulation.teleport(entity, position)
-            entity.components["character"]._refresh()
-            walker.arrive()
-        simulation.rigs.weigh()
+        for walker, start, end in self._moves:
+            walker.settle(start._replace(position=end), simulation.dt)
         if self._moves or simulation.contacts.supplied or self._by_engine:
             self._report(events)
 

@@ -47,9 +47,15 @@ def _end(game: Game, value: object) -> tuple[Vec3, Entity | None]:
     return point, game.nodes.resolve(value) if isinstance(value, Handle | str | int) else None
 
 
+def _extents(value: object) -> Vec3:
+    """A vector made from two numbers has a z of 0, which stands for a depth of 1."""
+    size = values.vector(value)
+    return values.size(size if size.z else size[:2])
+
+
 Shape = Annotated[tuple[Probe, Entity | None], Kind("any", _shape)]
 End = Annotated[tuple[Vec3, Entity | None], Kind("point", _end, loose=True)]
-Size = Annotated[Vec3, plain("vec", values.size, loose=True)]
+Size = Annotated[Vec3, plain("vec", _extents, loose=True)]
 
 
 class Only(TypedDict, total=False):
