@@ -3,9 +3,9 @@
 import json
 
 import pytest
-from kit import crate, scripted, texts
 
 import jostle
+from kit import crate, scripted, texts
 
 
 def level(game, name, *nodes, **sections):

@@ -1,9 +1,9 @@
 """The `physics` builtins."""
 
 import pytest
-from kit import GROUND, crate
 
 from jostle import Vec3
+from kit import GROUND, crate
 
 
 def contacts_of(host):

@@ -1,10 +1,10 @@
 """The camera, drawing, the mouse, sounds and effects."""
 
 import pytest
-from kit import GROUND, crate, scripted, texts
 
 import jostle
 from jostle import Color, Drawing, Vec3
+from kit import GROUND, crate, scripted, texts
 
 RED = Color(1, 0, 0)
 

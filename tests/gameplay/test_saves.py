@@ -3,10 +3,10 @@
 import json
 
 import pytest
-from kit import scripted, texts
 
 import jostle
 from jostle import Color, Vec3
+from kit import scripted, texts
 
 COUNT_RUNS = 'function start() save.set("runs", save.get("runs", 0) + 1) log(save.get("runs")) end'
 
