@@ -35,10 +35,11 @@ class Weave:
         free = np.ones((rows, columns, 1))
         free[self.pinned] = 0
         # Threads in four sets, in none of which two share a point, so that a set moves at once.
-        self._threads = []
+        self._threads: list[tuple[int, Any, Any, Floats, Floats]] = []
         for first in (0, 1):
             near, far = slice(first, -1, 2), slice(first + 1, None, 2)
-            for axis, (a, b) in enumerate(((np.s_[:, near], np.s_[:, far]), (near, far))):
+            ends: list[tuple[Any, Any]] = [(np.s_[:, near], np.s_[:, far]), (near, far)]
+            for axis, (a, b) in enumerate(ends):
                 both = np.maximum(free[a] + free[b], 1)
                 self._threads.append((axis, a, b, free[a] / both, free[b] / both))
 

@@ -135,7 +135,7 @@ def test_the_node_limit_is_one_error(game):
     prefabs = {"marble": source(rate=60)}  # each copy is a spawner too
     host = game.start(source(rate=60), prefabs=prefabs, limits={"nodes": 2}, strict=False)
     host.step(30)
-    assert [error.count for error in host.errors] == [1, 1]
+    assert [error.count for error in host.errors] == [1]
     assert "more than 2 nodes (limits: nodes)" in host.errors[0].message
 
 

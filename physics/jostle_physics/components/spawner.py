@@ -42,6 +42,7 @@ class Spawners(System):
         self.running: dict[Spawner, None] = {}
         # The copies that outlive their spawner, by the tick at which their time is up.
         self._orphans: dict[int, list[Entity]] = {}
+        self._reported: set[str] = set()
         self.tick = 0
 
     @property
@@ -49,6 +50,12 @@ class Spawners(System):
         nursery = self.simulation.nursery
         assert nursery is not None, "only a host can run spawners"
         return nursery
+
+    def fail(self, spawner: Entity, error: BadValueError) -> None:
+        """Each cause is told once, however many spawners meet it and however often."""
+        if str(error) not in self._reported:
+            self._reported.add(str(error))
+            self.nursery.report(spawner, error)
 
     def adopt(self, copy: Entity, last_tick: int) -> None:
         self._orphans.setdefault(max(last_tick, self.tick + 1), []).append(copy)
@@ -65,7 +72,8 @@ class Spawners(System):
         self.tick += 1
 
     def state(self) -> object:
-        return [(tick - self.tick, copy.id) for tick, due in self._orphans.items() for copy in due]
+        orphans = ((tick, copy) for tick, due in self._orphans.items() for copy in due)
+        return sorted((copy.id, tick - self.tick) for tick, copy in orphans if copy.alive)
 
 
 class Spawner(Component):
@@ -124,7 +132,6 @@ class Spawner(Component):
     _made = 0
     _owed = 0.0  # the part of a copy that the rate has earned
     _begun = False
-    _stalled = False  # its last attempt failed, and the host has been told
 
     @classmethod
     def _check(cls, complete: Mapping[str, Any]) -> None:
@@ -184,9 +191,7 @@ class Spawner(Component):
             try:
                 self._make(count)
             except BadValueError as error:
-                if not self._stalled:
-                    system.nursery.report(self._entity, error)
-                self._stalled = True
+                system.fail(self._entity, error)
         self._cull()
         if given["lifetime"]:
             latest = system.tick - self._last_age
@@ -229,7 +234,6 @@ class Spawner(Component):
         wanted = Copy(given["prefab"], place, size, size**dimensions, given["body"])
         copy = self._system.nursery.spawn(wanted)
         self._made += 1
-        self._stalled = False
         self._copies[copy] = self._system.tick
         for each in copy.subtree():
             if each.body_entity is each and velocity != ZERO:
