@@ -194,3 +194,14 @@ def test_ccd_reports_each_trigger_up_to_the_wall_and_loses_no_way(start):
     assert host.find("a").position.x == approx(10)
     host.step(5)
     assert sorted(events) == ["trigger_enter"] * 3 + ["trigger_exit"] * 3
+
+
+@pytest.mark.parametrize("shape", ["box", "capsule", "circle"])
+@pytest.mark.parametrize("heading", [0.3, 0.8, 2.1, 4])
+def test_a_bouncing_ccd_body_stays_in_a_pen(start, shape, heading):
+    pen = land(shape="segment", points=[[-5, -5], [5, -5], [5, 5], [-5, 5], [-5, -5]])
+    body = {"velocity": [300 * math.cos(heading), 300 * math.sin(heading)], "ccd": True}
+    dart = {"shape": shape, "size": [0.6, 0.04], "radius": 0.05, "height": 0.3, "restitution": 0.9}
+    host = start(pen, crate("a", body=body, collider=dart, rotation=25))
+    host.step(60)
+    assert max(map(abs, host.find("a").position)) < 5

@@ -29,6 +29,10 @@ class _Meeting(NamedTuple):
     other: pymunk.Shape
 
 
+def _center(solid: Solid) -> Vec2d:
+    return solid.body.local_to_world(solid.body.center_of_gravity)
+
+
 def _half_thickness(shape: pymunk.Shape) -> float:
     assert shape.body is not None
     shape.cache_bb()
@@ -72,13 +76,16 @@ def _first_meeting(
     return min(found, key=lambda meeting: meeting.fraction, default=None)
 
 
-def _halfway_in(shape: pymunk.Shape, other: pymunk.Shape, move: Vec2d) -> _Meeting | None:
-    """For shapes that overlap already: the solver must get its turn before the centre is in."""
+def _center_meeting(
+    shape: pymunk.Shape, other: pymunk.Shape, move: Vec2d, clearance: float
+) -> _Meeting | None:
+    """Where no corner tells, as in an overlap: the solver must get its turn before the centre is in."""
     center = shape.bb.center()
     hit = other.segment_query(center, center + move)
     if hit is None or hit.shape is None or not hit.alpha:
         return None
-    return _Meeting(hit.alpha / 2, hit.point, hit.normal, move, shape, other)
+    early = clearance / max(-hit.normal.dot(move), clearance)
+    return _Meeting(max(0.0, hit.alpha - early), hit.point, hit.normal, move, shape, other)
 
 
 class Ccd:
@@ -94,6 +101,7 @@ class Ccd:
         # Each swept body, with the longest move that cannot take it through anything.
         self.bodies: dict[Solid, float] = {}
         self._arrays: tuple[list[Solid], Rows, Floats] | None = None
+        self._starts: list[tuple[Solid, Vec2d, float]] = []
 
     def update(self, solid: Solid) -> None:
         """Note a body's definition and shapes."""
@@ -120,10 +128,35 @@ class Ccd:
         kinematic = self._exchange.kinematic
         margin = float(self._travel(kinematic, dt).max()) if len(kinematic) else 0.0
         fast = [solids[at] for at in np.flatnonzero(self._travel(rows, dt) + margin > safe)]
+        self._starts = [(solid, _center(solid), solid.body.angle) for solid in fast]
         # The engine adds the whole move, so a body is set back by the part that it must not make.
         for solid, excess in [(solid, self._sweep(solid, dt, margin)) for solid in fast]:
             if excess is not None:
                 solid.body.position -= excess
+
+    def after_substep(self) -> None:
+        """Undo a move through a wall: the push out of one overlap is not swept, and can do that."""
+        for solid, start, angle in self._starts:
+            if self._crossed_a_wall(solid, start):
+                solid.body.angle = angle
+                solid.body.position += start - _center(solid)
+                self._space.reindex_shapes_for_body(solid.body)
+
+    def _crossed_a_wall(self, solid: Solid, start: Vec2d) -> bool:
+        # Only a body of one shape is sure to be solid at its centre.
+        own, *others = solid.colliders
+        if others or own.definition.trigger or solid.definition.type != "dynamic":
+            return False
+        if own.definition.one_way or own.shapes[0].point_query(_center(solid)).distance > 0:
+            return False
+        for hit in self._space.segment_query(start, _center(solid), 0.0, own.shapes[0].filter):
+            wall = self._fixtures.get(hit.shape)
+            if wall is None or not hit.alpha or wall.definition.trigger or wall.definition.one_way:
+                continue
+            is_fixed = wall.solid.definition.type == "static" and may_meet(solid, wall.solid)
+            if is_fixed and (wall.seams is None or wall.seams.is_outward(hit.shape, hit.normal)):
+                return True
+        return False
 
     def _sweep(self, solid: Solid, dt: float, margin: float) -> Vec2d | None:
         """Report the triggers on a body's way, and give the part of its move that is blocked."""
@@ -167,10 +200,10 @@ class Ccd:
             return None
         if self._touches.one_ways.is_passing(own, theirs):
             return None
+        found = None
         if overlap(shape, other) is None:
             found = _first_meeting(shape, other, move, inset, self._touches.is_seam)
-        else:
-            found = _halfway_in(shape, other, move)
+        found = found or _center_meeting(shape, other, move, self.bodies[own.solid])
         if found is None or not (faces(theirs, found.normal) and faces(own, -found.normal)):
             return None
         return found

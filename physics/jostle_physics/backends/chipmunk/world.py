@@ -128,6 +128,8 @@ class ChipmunkWorld(World):
             self._space.step(slice_dt)
             exchange.drag.finish()
             touches.after_substep()
+            if self._ccd.bodies:
+                self._ccd.after_substep()
             self._break_joints(broken)
         self._space.iterations = usual
         self._glides.finish()
