@@ -315,5 +315,6 @@ def test_destroyed_nodes_leave_nothing_behind_in_the_scripts_memory(game, hook):
         host.step()
         return host._game.runtime.inspect("memory")
 
+    # An instance that stayed would hold over 2,000 bytes; the JIT's own traces account for less.
     early = memory_after(10)
-    assert memory_after(20) - early < 100 * 20 * 50
+    assert (memory_after(20) - early) / (20 * 50) < 500
