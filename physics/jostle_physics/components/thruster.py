@@ -7,6 +7,7 @@ import numpy as np
 
 from jostle_physics import fields, state, values
 from jostle_physics.component import Component, System
+from jostle_physics.errors import BadValueError, FieldValueError
 from jostle_physics.fields import READ_ONLY, Field
 from jostle_physics.media.hover import Hover
 from jostle_physics.state import STRIDE
@@ -125,6 +126,13 @@ class Thruster(Component):
 
     def _cell(self, column: int) -> int:
         return self._entity.row * STRIDE + column
+
+    def _check_in_place(self, complete: Mapping[str, Any]) -> None:
+        if complete["key"] not in (None, self._values["key"]):  # a scene checks its own
+            try:
+                self._simulation.held(complete["key"])
+            except BadValueError as error:
+                raise FieldValueError(self.section, "key", f"is wrong: {error}") from None
 
     def _start(self) -> None:
         cells = self._simulation.table.cells
