@@ -79,7 +79,7 @@ def _first_meeting(
 def _center_meeting(
     shape: pymunk.Shape, other: pymunk.Shape, move: Vec2d, clearance: float
 ) -> _Meeting | None:
-    """Where no corner tells, as in an overlap: the solver must get its turn before the centre is in."""
+    """Where no corner tells, as in an overlap: the solver must act before the centre is in."""
     center = shape.bb.center()
     hit = other.segment_query(center, center + move)
     if hit is None or hit.shape is None or not hit.alpha:
