@@ -21,6 +21,10 @@ def _up(node: Node) -> Vec3:
     return footing.up_of(node._game.physics, node._entity)
 
 
+def _resize(node: Node, height: float) -> None:
+    footing.resize(node._game.physics, node._entity, values.positive(height))
+
+
 def _up_part(axis: int) -> NodeField[float, Never]:
     return read_only("number", f"The {'xyz'[axis]} of `up`.", lambda node: _up(node)[axis])
 
@@ -45,7 +49,5 @@ class FootingFields:
         "number?",
         "Of its character or capsule collider. Writing it keeps the feet in place.",
         lambda node: footing.height_of(node._entity),
-        lambda node, height: footing.resize(
-            node._game.physics, node._entity, values.positive(height)
-        ),
+        _resize,
     )

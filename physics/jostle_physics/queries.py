@@ -139,7 +139,7 @@ class Queries:
     def bodies_near(
         self, point: Vec3, radius: float, layers: Iterable[str] | None = None
     ) -> list[Nearby]:
-        """The dynamic bodies and characters whose centre of mass is within `radius`, nearest first."""
+        """The dynamic bodies and characters centred within `radius`, nearest first."""
         mask = self._prepare(Filter(layers=layers), False).layers
         walking = np.flatnonzero(self._table.rows[: self._table.top, state.CHARACTER]).tolist()
         characters = [(row, self._by_row[row].mover._center() - point) for row in walking]

@@ -78,6 +78,13 @@ class Opaque:
         return f"<{type(self).__name__}>"
 
 
+def component_stand_in(node: Handle, section: str) -> Opaque:
+    """A script's handle to a component. It is no data, but a builtin may ask whose it is."""
+    stand_in = type(opaque("component"))()
+    vars(stand_in)["source"] = (node, section)
+    return stand_in
+
+
 @cache
 def opaque(kind: str) -> Opaque:
     # Messages name a value by its class.

@@ -14,7 +14,7 @@ from typing import Any, Final
 from jostle_api import signals
 from jostle_api.colors import Color
 from jostle_api.records import RECORDS
-from jostle_api.values import Handle, Hit, checked_key, opaque, simplified
+from jostle_api.values import Handle, Hit, checked_key, component_stand_in, opaque, simplified
 from jostle_physics.component import Component
 from jostle_physics.entity import Entity
 from jostle_physics.errors import BadValueError
@@ -198,6 +198,8 @@ class _Reader:
             return None if tag == NIL else tag == TRUE
         if tag == HIT:
             return Hit(*[self.take() for _ in Hit._fields])
+        if tag == COMPONENT:
+            return component_stand_in(self.take(), self.take())
         number = self._next()
         if tag == NUMBER:
             return int(number) if number.is_integer() and abs(number) <= _EXACT_INTEGERS else number

@@ -330,3 +330,48 @@ def test_a_sleeping_body_has_footing_in_both_languages(game):
     assert host.find("box").asleep
     assert texts(host) == ["true (-1, 0, 0) 1", "(0, 1, 0) true"]
     assert (host.find("flier").grounded, host.find("flier").ground_normal) == (False, None)
+
+
+def test_a_scene_reload_adds_edits_and_removes_a_character(game):
+    def reload(node):
+        game.save(GROUND, node)
+        host.reload()
+
+    game.save(GROUND, crate("hero", (0, 2)))
+    host = game.load()
+    node = host.find("hero")
+    reload(hero((0, 2)))
+    host.step(60)
+    reload(hero((0, 2), move_speed=2, mass=10))
+    stroll(host, (1, 0), 60)
+    assert node.position == approx((2, STANDING, 0))
+    host.api.apply_impulse(node, (0, 10))
+    assert node.vy == approx(1)
+    reload({**hero((0, 2)), "body": {}})
+    reload(crate("hero", (0, 2)))
+    host.step(120)
+    assert node.character is None and node.y == approx(0.5, abs=0.02)
+
+
+def test_a_box_that_is_kicked_from_under_it_does_not_fling_it():
+    host, node = start(GROUND, crate("box", (0, 0.5)), hero((0, 1 + STANDING)))
+    host.step(10)
+    host.find("box").velocity = (15, 0)
+    host.step(60)
+    assert abs(node.x) < 1 and node.y == approx(STANDING)
+
+
+def test_a_wall_takes_away_the_speed_of_the_platform_that_it_left():
+    host, node = start(lift([0, -0.5], [2, 1], [8, 0]), slab([3, 3], [1, 5]), hero())
+    host.step(2)
+    host.api.jump(node)
+    host.step(25)
+    assert (node.x, node.vx) == approx((2.195, 0))
+
+
+def test_it_sails_on_a_raft():
+    pool = {"position": [0, -10], "water": {"size": [200, 20], "current": [1, 0]}}
+    raft = crate("raft", (0, 0), body={"mass": 2000}, collider={"size": [4, 1]})
+    host, node = start(pool, raft, hero((0, 0.5 + STANDING)))
+    assert always_grounded(stroll(host, (0, 0), 400))
+    assert node.x > 3 and node.x == approx(host.find("raft").x, abs=0.05)

@@ -4,8 +4,11 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final
 
+import numpy as np
+
 from jostle_physics import state
 from jostle_physics.entity import Entity
+from jostle_physics.media.crowd import push
 from jostle_physics.vectors import ZERO, Vec3
 from jostle_physics.walking.mover import Ground, across
 from jostle_physics.world import Gap, RayHit
@@ -59,6 +62,9 @@ def weigh_on(simulation: Simulation, ground: Ground, weight: Vec3, is_moving: bo
     """Press on loose ground, so that a seesaw tips. Standing still, it lets a sleeper lie."""
     body = _body(simulation, ground)
     if is_loose(simulation, ground) and (is_moving or not body.asleep):
+        if is_moving:
+            simulation.motion.wake(body)
         most = _MOST_LOAD * _mass(simulation, body) * simulation.gravity.length()
         force = weight.normalized() * min(weight.length(), most)
-        simulation.motion.apply_force(body, force, ground.point)
+        torque = (ground.point - simulation.motion.center_of_mass(body)).cross(force)
+        push(simulation, np.array([body.row]), np.array([force]), np.array([torque]))

@@ -39,10 +39,6 @@ if TYPE_CHECKING:
 
 _SKIN: Final = 0.005  # metres that it keeps from everything, so that seams never catch it
 _REACH: Final = 4  # skins within which it touches something
-_SWIM_PACE: Final = 0.6  # of its walking speed
-_AFLOAT: Final = 0.75  # how much of it is under fresh water when it floats
-_FRESH_WATER: Final = 1000.0
-_TREADING: Final = 2.0  # its own drag in water, per second, which stops it bobbing
 
 
 class Walker:
@@ -72,7 +68,8 @@ class Walker:
         return self._simulation.table.vector(self.entity.row, column)
 
     def _gravity(self) -> Vec3:
-        return self._simulation.gravity * self._given["gravity_scale"] * self._cells(state.FREE_X)
+        scale: float = self._given["gravity_scale"]
+        return self._simulation.gravity * scale * self._cells(state.FREE_X)
 
     def _is_weightless(self) -> bool:
         return self._gravity() == ZERO and self._cells(state.UP_X) == ZERO
@@ -207,8 +204,9 @@ class Walker:
         gait.drift += self._cells(state.VX) - gait.velocity
         force = self._cells(state.FX) * free / self._character._total_mass()
         water = water_at(simulation, start)
+        water = water and water._replace(current=water.current * free)
         if self._is_weightless():
-            self._roam(mover, force, ZERO if water is None else water.current * free, dt)
+            self._roam(mover, force, ZERO if water is None else water.current, dt)
         elif water is not None:
             self._swim(mover, force, water, dt)
         else:
@@ -232,18 +230,15 @@ class Walker:
         gait.grip(dt, self._simulation.units_per_metre, force != ZERO)
 
     def _swim(self, mover: Mover, force: Vec3, water: WaterSample, dt: float) -> None:
-        gait, up, free = self.gait, self.up(), self._cells(state.FREE_X)
-        height = self.capsule(self.entity.world_pose.scale).height
-        under, gravity = min(0.5 + water.depth / height, 1.0), self._gravity()
-        gait.drift += gait.carried
-        gait.carried = ZERO
-        # Swimming up gets it no higher than its chest, so it does not bob in and out.
-        climb = max(self.wish.dot(up), 0.0) * max(1 - 8 * water.depth / height, 0.0)
-        gait.stride = (self.wish - up * climb) * (self._given["move_speed"] * _SWIM_PACE)
-        buoyancy = under / _AFLOAT * water.density / _FRESH_WATER
-        gait.drift += (force + gravity * (1 - buoyancy)) * dt
-        kept = math.exp(-(water.drag + _TREADING) * under * dt)
-        gait.drift = (water.current * free).lerp(gait.drift, kept)
+        gait, up = self.gait, self.up()
+        depth = water.depth / self.capsule(self.entity.world_pose.scale).height
+        gait.stroke(self.wish * self._given["move_speed"], up, depth)
+        # A gravity field's pull comes as a force, and water bears that up too.
+        pull, push = self._gravity() + force, ZERO
+        if self._cells(state.UP_X) == ZERO:
+            pull, push = self._gravity(), force
+        gait.drift += push * dt
+        gait.float_in(water, depth, pull, dt)
         self._slide(mover, dt)
 
     def _stride(self, mover: Mover, force: Vec3, dt: float) -> None:
@@ -270,7 +265,7 @@ class Walker:
         level = across(own, up) * dt
         mover.walk(level, grounded)
         for wall, hit in mover.walls:
-            gait.stop_at(wall, pushing.surface_velocity(self._simulation, hit))
+            gait.stop_at(wall, pushing.surface_velocity(self._simulation, hit), grounded)
         self._wedged = self._wedged and grounded and level == ZERO
         if grounded:
             if level.length() > self._skin * 1e-6:
@@ -320,7 +315,7 @@ class Walker:
         assert mover is not None
         start, stood = mover.center, self.ground is not None
         if stood:
-            gait.carried = self._ride(mover) / dt
+            gait.carried = self._ride(mover, dt)
         gaps = self._get_clear(mover)
         self.ground, self._wall = self._footing_among(mover, gaps)
         if not self._is_weightless():
@@ -334,14 +329,22 @@ class Walker:
         self._simulation.table.set_vector(self.entity.row, state.VX, gait.velocity)
         self._arrive(moved.position + (mover.center - start), moved.rotation)
 
-    def _ride(self, mover: Mover) -> Vec3:
-        if self._perch is None:
+    def _carry(self, ground: Ground, surface: Vec3) -> Vec3:
+        simulation = self._simulation
+        if not pushing.is_loose(simulation, ground):
+            return surface
+        return self.gait.slipping(surface, self.up(), simulation.dt, simulation.units_per_metre)
+
+    def _ride(self, mover: Mover, dt: float) -> Vec3:
+        """Go as far as its ground went in the step, and give that velocity."""
+        owners = self._simulation.contacts.owners
+        if self._perch is None or self.ground is None or self.ground.collider not in owners:
             return ZERO
         row, local, before = self._perch
         shift = (self._body_pose(row).point(local) - before) * self._cells(state.FREE_X)
-        owners = self._simulation.contacts.owners
-        mover.slide(shift, lambda collider: owners[collider].body.row == row)
-        return shift
+        velocity = self._carry(self.ground, shift / dt)
+        mover.slide(velocity * dt, lambda collider: owners[collider].body.row == row)
+        return velocity
 
     def _land(self, mover: Mover, ground: Ground, up: Vec3) -> None:
         surface, gait = pushing.surface_velocity(self._simulation, ground), self.gait
@@ -350,7 +353,7 @@ class Walker:
             self.ground = None
         else:
             mover.advance(up * -self._reach)
-            gait.drift, gait.carried = across(gait.drift, up), surface
+            gait.drift, gait.carried = across(gait.drift, up), self._carry(ground, surface)
 
     def _get_clear(self, mover: Mover) -> list[Gap]:
         """Back out of what overlaps it, without going through anything else. Gives its touches."""

@@ -10,7 +10,7 @@ from typing import Annotated, TypedDict, Unpack
 from jostle_api.declaration import builtin
 from jostle_api.kinds import Direction, Kind, Layers, Nodes, NonNegative, Point, kind_of, plain
 from jostle_api.protocol import Game
-from jostle_api.values import Handle, Hit
+from jostle_api.values import Handle, Hit, Opaque
 from jostle_physics import queries, values
 from jostle_physics.components.character import Character
 from jostle_physics.components.collider import Collider
@@ -28,6 +28,9 @@ def _shape(game: Game, value: object) -> tuple[Probe, Entity | None]:
             return described_probe(game.physics, value), None
         except FieldError as error:
             raise BadValueError(f"is wrong: {error}") from None
+    if isinstance(value, Opaque) and "source" in vars(value):
+        node, section = vars(value)["source"]
+        value = game.nodes.resolve(node).components.get(section)
     if isinstance(value, Collider | Character):
         value._require_alive()
         return probe_of(value), value._entity

@@ -114,6 +114,11 @@ local function put(value)
     put_container(value)
   elseif kind == "color" then
     put_numbers(COLOR, value, 4)
+  elseif kind == "component" then
+    local node, name = handles.component_of(value)
+    put_numbers(COMPONENT, nil, 0)
+    put(node)
+    put(name)
   elseif kind == "hit" then
     put_numbers(HIT, nil, 0)
     for _, name in ipairs(hit.FIELDS) do

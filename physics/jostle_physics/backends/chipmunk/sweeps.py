@@ -41,7 +41,7 @@ def _piece(shape: pymunk.Shape) -> _Piece:
 
 
 @lru_cache(maxsize=256)
-def _pieces(geometry: Geometry, _kind: type) -> list[_Piece]:
+def _pieces(geometry: Geometry, _kind: str) -> list[_Piece]:
     """The kind is for the cache: tuples of two kinds may be equal."""
     holder = Solid(0, BodyDef("static"), pymunk.Body(body_type=pymunk.Body.STATIC))
     fixture = make_fixture(ColliderId(0), holder, ColliderDef(geometry))
@@ -74,7 +74,7 @@ class Sweeps:
         self, probe: Probe, travel: Point, margin: float, only: QueryFilter
     ) -> Iterator[_Pairing]:
         x, y, _ = probe.position
-        for core, radius in _pieces(probe.geometry, type(probe.geometry)):
+        for core, radius in _pieces(probe.geometry, type(probe.geometry).__name__):
             moving, pad = convex.turned(core, probe.rotation.z), radius + margin
             xs, ys = zip(*moving, strict=True)
             bounds = pymunk.BB(
