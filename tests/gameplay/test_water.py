@@ -79,6 +79,21 @@ def test_a_light_raft_carries_a_heavy_load_and_is_not_thrown_when_it_goes(game):
         assert host.find("raft").position.y < 0.9
 
 
+def test_a_light_raft_tilts_under_a_load_to_one_side(game):
+    host = game.start(pool(), raft(10, (0, 0.5)), crate("load", (1, 1.5), body={"mass": 100}))
+    host.step(300)
+    wedge = 3 * (2 - 100 / 110)  # its centre lies under the centre of mass
+    tilt = math.degrees(2 * 0.11 / wedge**2)
+    assert host.find("raft").rotation.z == approx(-tilt, abs=0.2)
+
+
+def test_a_character_stands_on_a_light_raft(game):
+    hero = {"name": "hero", "position": [0.5, 2], "character": {}}
+    host = game.start(pool(), raft(10, (0, 0.5)), hero)
+    host.step(300)
+    assert host.find("hero").position.y == approx(1.9, abs=0.06)
+
+
 def test_a_stone_sinks_at_its_terminal_speed_with_the_current(game):
     host = game.start(pool(drag=4, current=[2, 0]), crate("a", (0, -2), body={"mass": 2000}))
     host.step(180)

@@ -14,7 +14,6 @@ from jostle_physics import state
 from jostle_physics.component import System
 from jostle_physics.media.arrays import (
     crosses,
-    dots,
     grown,
     lengths,
     ratios,
@@ -25,7 +24,7 @@ from jostle_physics.media.arrays import (
     units,
 )
 from jostle_physics.media.bulk import Bulk, Pieces
-from jostle_physics.media.burdens import Burdens
+from jostle_physics.media.burdens import Burdens, Forecast
 from jostle_physics.media.crowd import Sleepers, character_centers, movers, push, vectors
 from jostle_physics.media.field_forces import Fields
 from jostle_physics.media.pools import Pool, Soundings, sound
@@ -160,7 +159,8 @@ class Waters(System):
         displaced = totals(owners, wetted.displaced, count)
         gravity = simulation.system(Fields).gravity_on(rows)
         pull = lengths(gravity)
-        burden = np.minimum(self._burdens.of(rows), displaced * pull)
+        burden, bearings = self._burdens.of(rows)
+        burden = np.minimum(burden, displaced * pull)
         laden = mass + ratios(burden, pull)
 
         # How each piece resists moving through the water, and bobbing at its surface.
@@ -184,7 +184,7 @@ class Waters(System):
         drive = totals(owners, turned(levers, lift + turned(resistance, wetted.flow)), count)
 
         masses = np.zeros((count, 6, 6))
-        masses[:, :3, :3], masses[:, 3:, 3:] = np.multiply.outer(laden, _EYE), inertia
+        masses[:, :3, :3], masses[:, 3:, 3:] = np.multiply.outer(mass, _EYE), inertia
         velocity, forces, free = (
             np.hstack([table[:, first : first + 3], table[:, second : second + 3]])
             for first, second in (
@@ -196,12 +196,14 @@ class Waters(System):
         # A gravity field has put its difference from the world's gravity among the forces.
         weight = mass * simulation.system(Bulk).of(rows, "gravity_scale")
         forces[:, :3] += np.outer(weight, simulation.gravity)
-        momentum = turned(masses, velocity) + dt * (drive + forces)
-        momentum[:, :3] -= np.outer(dt * burden, up)
-        system = masses + dt * damping * free[:, :, None] * free[:, None, :]
-        after = np.linalg.solve(system, (momentum * free)[..., None])[..., 0] * free
+        loaded = masses + np.einsum("n,ni,nj->nij", laden - mass, bearings, bearings)
+        momentum = turned(loaded, velocity) + dt * (drive + forces - bearings * burden[:, None])
+        system = np.where(free[:, :, None] * free[:, None, :], loaded + dt * damping, np.eye(6))
+        after = np.linalg.solve(system, (momentum * free)[..., None])[..., 0].astype(float)
         applied = drive - turned(damping, after)
         push(simulation, rows, applied[:, :3], applied[:, 3:])
-        unhindered = velocity[:, :3] + (applied + forces)[:, :3] * (dt / mass)[:, None]
-        rise = dots(unhindered * free[:, :3], up)
-        self._burdens.expect(rows, rise, burden, laden * pull)
+        momenta = turned(masses, velocity) + dt * (applied + forces)
+        reaches = simulation.system(Bulk).of(rows, "reach")
+        self._burdens.forecast = Forecast(
+            rows, after, momenta, masses, free, burden, bearings, laden * pull, reaches
+        )

@@ -112,11 +112,12 @@ class Fields(System):
     def _sails(self, rows: Rows) -> Floats:
         simulation, metre = self.simulation, self.simulation.units_per_metre
         bodies = self._column(rows, state.CHARACTER) == 0
-        areas = np.full(len(rows), _CHARACTER_AREA)
+        areas: Floats = np.full(len(rows), _CHARACTER_AREA)
         faces = simulation.system(Bulk).of(rows[bodies], "faces")
         areas[bodies] = faces[:, : simulation.settings.dimensions].mean(axis=1) / metre**2
         areas *= AIR_PRESSURE / metre
-        return areas * self._column(rows, state.INVERSE_MASS)
+        areas *= self._column(rows, state.INVERSE_MASS)
+        return areas
 
     def gravity_on(self, rows: Rows) -> Floats:
         """This tick's gravity at some bodies, the world's or a field's, before their scales."""
