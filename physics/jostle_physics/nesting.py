@@ -1,7 +1,7 @@
 """Bodies on nodes that have a parent: the world moves them in its space, the table is local.
 
-A dynamic one or a character goes its own way, whatever its parent does. A kinematic or static one rides on the
-nearest moving body above it.
+A dynamic one or a character goes its own way, whatever its parent does. A kinematic or static one
+rides on the nearest moving body above it.
 """
 
 from __future__ import annotations

@@ -352,7 +352,13 @@ class World(ABC):
 
     @abstractmethod
     def sweep(
-        self, probe: Probe, direction: Vec3, reach: float, only: QueryFilter, *, escape: bool = False
+        self,
+        probe: Probe,
+        direction: Vec3,
+        reach: float,
+        only: QueryFilter,
+        *,
+        escape: bool = False,
     ) -> RayHit | None:
         """The first thing that a moving shape meets; the point and the normal are that thing's.
 

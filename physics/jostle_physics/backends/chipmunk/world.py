@@ -438,7 +438,13 @@ class ChipmunkWorld(World):
         return stop_at(shapes, starts, ends, margin)
 
     def sweep(
-        self, probe: Probe, direction: Vec3, reach: float, only: QueryFilter, *, escape: bool = False
+        self,
+        probe: Probe,
+        direction: Vec3,
+        reach: float,
+        only: QueryFilter,
+        *,
+        escape: bool = False,
     ) -> RayHit | None:
         return self._sweeps.sweep(probe, direction, reach, only, escape)
 
