@@ -17,7 +17,9 @@ local function pick(list) return list[random(#list)] end
 local function between(low, high) return low + (high - low) * random() end
 local function place() return vec2(between(-7, 7), between(0, 4)) end
 local function nudge() return vec2(between(-5, 5), between(-5, 5)) end
-local function anyone() return pick(find_tagged("toy")) end
+local function anyone()
+  return count("toy") > 0 and pick(find_tagged("toy")) or spawn(pick(PREFABS), place())
+end
 local function flip() return random() < 0.5 end
 
 local BAD = { 0 / 0, math.huge, -1, 0, "nonsense", true, {}, { 0 / 0, 1 }, { 0, 0 }, print }
@@ -253,3 +255,13 @@ def test_a_thrusters_key_must_exist_when_it_is_written(game):
         thruster.key = "spcae"
     host.step()
     assert thruster.key == "w"
+
+
+def test_a_gripped_node_can_be_moved_just_after_its_holder_has_gone(game):
+    host = game.start(crate("hand"), crate("cup", (2, 0)))
+    host.api.assembly.grip("hand", "cup")
+    host.find("hand").destroy()
+    cup = host.find("cup")
+    cup.attach(game.write("move.lua", "function start(node) node.x = 5 end"))
+    host.step()
+    assert cup.x == 5

@@ -321,12 +321,14 @@ class Joint(Component):
 
     def _refresh(self) -> None:
         given, target = self._values, self._values["target"]
+        if given["broken"]:  # a grip may have outlived its node
+            self._release()
+            return
         rig, frame = _rig_and_frame(self._entity)
         target_rig, target_frame = _rig_and_frame(target)
         rigs = [each for each in (rig, target_rig) if each is not None]
         if (
-            given["broken"]
-            or rig is target_rig
+            rig is target_rig
             or not (self._entity.active and (target is None or target.active))
             or any(each.definition is None for each in rigs)
         ):
