@@ -335,8 +335,9 @@ class Simulation:
         """This simulation's system of a kind, made on first use."""
         if kind not in self._systems:
             # A new map, since one system may ask for another while they are being run.
-            made = {kind: kind(self), **self._systems}
-            self._systems = dict(sorted(made.items(), key=lambda item: item[0].order))
+            new = kind(self)
+            made = sorted([*self._systems.values(), new], key=lambda each: each.order)
+            self._systems = {type(each): each for each in made}
         return cast(S, self._systems[kind])
 
     def notify(self, entity: Entity, name: str, data: dict[str, Any]) -> None:
