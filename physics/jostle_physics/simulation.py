@@ -335,7 +335,7 @@ class Simulation:
         """This simulation's system of a kind, made on first use."""
         if kind not in self._systems:
             # A new map, since one system may ask for another while they are being run.
-            new = kind(self)
+            new: System = kind(self)
             made = sorted([*self._systems.values(), new], key=lambda each: each.order)
             self._systems = {type(each): each for each in made}
         return cast(S, self._systems[kind])
