@@ -21,8 +21,8 @@ from jostle_physics import values
 from jostle_physics.component import Component
 from jostle_physics.components import COMPONENTS
 from jostle_physics.components.body import Body
-from jostle_physics.components.cloth import Cloth
 from jostle_physics.components.character import Character
+from jostle_physics.components.cloth import Cloth
 from jostle_physics.components.collider import Collider
 from jostle_physics.components.field import ForceField
 from jostle_physics.components.joint import Joint

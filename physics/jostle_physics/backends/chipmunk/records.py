@@ -23,7 +23,8 @@ class Solid:
         "ghost",
         "ignored",
         "links",
-        "lock", "moment",
+        "lock",
+        "moment",
         "row",
         "weighed",
     )
