@@ -1,5 +1,6 @@
 """Lua and behavior scripts that drive a physics world, edited while a Python game runs."""
 
+from jostle import pygame as pygame
 from jostle.camera import Camera
 from jostle.events import Event
 from jostle.host import Host, load

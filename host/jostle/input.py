@@ -38,6 +38,11 @@ class Input:
     def held(self) -> frozenset[str]:
         return frozenset(self._down)
 
+    @property
+    def tilted(self) -> list[str]:
+        """The gamepad's axes that are not at rest."""
+        return [axis for axis, amount in self._sticks.items() if amount]
+
     def rename(self, names: InputMap) -> None:
         """Take another scene's actions and axes. What the player holds stays held."""
         before, self.names = self.names.axes, names
