@@ -179,9 +179,14 @@ def direction(value: object) -> Vec3:
     return result
 
 
+def _as_written(value: object) -> object:
+    """A script's `vec2(2, 1)` arrives with a z of 0, which no size or scale can mean."""
+    return value[:2] if isinstance(value, Vec3) and value.z == 0 else value
+
+
 def size(value: object) -> Vec3:
     """A vector of positive extents. Without z, it is 1."""
-    return _components(value, 1.0, positive)
+    return _components(_as_written(value), 1.0, positive)
 
 
 def _factor(value: object) -> float:
@@ -195,7 +200,7 @@ def scale(value: object) -> Vec3:
     """One factor for every axis, or one each. A negative one mirrors. Without z, it is 1."""
     if isinstance(value, Real | str):
         return Vec3(*[_factor(value)] * 3)
-    return _components(value, 1.0, _factor)
+    return _components(_as_written(value), 1.0, _factor)
 
 
 def rotation(value: object) -> Vec3:

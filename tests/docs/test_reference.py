@@ -69,8 +69,8 @@ def test_a_builtins_example_runs(builtin, game, play):
         file, opening = "example.behavior", "on start"
     game.write(file, f'{opening}\nlog("reached")\n{builtin.example}\nend\n')
     game.write("spin.lua", "defaults = { speed = 1 }")
-    host = play(
-        file, beside=["spin.lua"], joint={"kind": "hinge"}, spawner={"prefab": "crate", "rate": 0}
-    )
+    parts = {"spawner": {"prefab": "crate", "rate": 0}, "field": {"strength": 0}}
+    parts |= {"character": {}} if builtin.topic == "characters" else {"joint": {"kind": "hinge"}}
+    host = play(file, beside=["spin.lua"], **parts)
     assert host.log[0].text == "reached"
     assert host.errors == []

@@ -72,10 +72,6 @@ def test_only_a_handler_that_waits_has_a_frame():
     assert "own.a" in lua_of("let a = 1\nwait 1\nlog a")
 
 
-def test_tests_are_left_out():
-    assert "marker" not in compiled('test "marker"\n  expect "marker" == ""\nend').lua
-
-
 @each_vm
 @given(text=st.text())
 def test_any_text_stays_text_on_one_line(lua, text):

@@ -265,3 +265,13 @@ def test_a_gripped_node_can_be_moved_just_after_its_holder_has_gone(game):
     cup.attach(game.write("move.lua", "function start(node) node.x = 5 end"))
     host.step()
     assert cup.x == 5
+
+
+def test_a_thruster_forgets_a_key_whose_action_is_gone(game):
+    game.save(crate("a", thruster={"key": "fire"}), input={"actions": {"fire": ["f"]}})
+    host = game.load()
+    game.save(crate("a", thruster={"key": "w", "spool": 0}))
+    assert host.reload().ok
+    host.press("w")
+    host.step()
+    assert host.api.thrust("a") == 1

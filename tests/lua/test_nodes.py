@@ -2,7 +2,7 @@
 
 import pytest
 
-from kit import scripted, texts
+from kit import crate, scripted, texts
 
 USES = {
     "log(node.id, node.name, node.alive, node.enabled, node.parent)": "1 a true true nil",
@@ -105,3 +105,18 @@ def test_attach_and_detach(game, logged):
     )
     code = "box:attach('t.lua', {n = 7}) after(3 / 60, function() box:detach('t') end)"
     assert logged(code, ticks=9) == "7"
+
+
+def test_a_flat_vector_is_a_size_or_a_scale_of_depth_one(game):
+    source = """
+        function start()
+          local b = find("b")
+          b.scale, b.collider.size = vec2(2, 3), vec2(4, 5)
+          log(b.scale, b.collider.size)
+        end"""
+    assert texts(game.run(source, crate("b"))) == ["(2, 3, 1) (4, 5, 1)"]
+
+
+def test_a_behaviors_tests_do_not_run_in_a_game(game):
+    source = 'on start\n  log "game"\nend\ntest "t"\n  log "test"\n  expect false\nend'
+    assert texts(game.run(source, file="s.behavior", ticks=3)) == ["game"]

@@ -65,7 +65,11 @@ class Thrusters(System):
         records, table = self._records[: len(self._slots)], self.simulation.table.rows
         rows, rate = records["row"], records["rate"]
         wanted, level = table[:, state.THROTTLE][rows], table[:, state.THRUST][rows]
-        held = [False, *map(self.simulation.held, self._keys)]
+        held = [False] * (len(self._keys) + 1)
+        # Only keys in use are asked for: an edited scene may have dropped an earlier one's action.
+        in_use = set(records["key"].tolist()) if self._keys else ()
+        for key, number in self._keys.items():
+            held[number] = number in in_use and self.simulation.held(key)
         if any(held):
             wanted[np.array(held, bool)[records["key"]]] = 1.0
         hover = None
