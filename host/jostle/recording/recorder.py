@@ -28,6 +28,8 @@ class Recorder(Tape):
         super().__init__(host, folder, Identities())
         self.log = log
         self.feed: Feed | None = None
+        self.takes_checks = True
+        """Each reads the whole world, and a recording that serves only rewind can do without."""
         # An interrupt stops a step at a place that cannot be found again, so the log ends there.
         self._has_ended = False
         self._checked_second = 0
@@ -65,7 +67,7 @@ class Recorder(Tape):
 
     def close(self) -> None:
         try:
-            if self._line is None and not self._has_ended:
+            if self.takes_checks and self._line is None and not self._has_ended:
                 self._write({"check": self.checks.take()})
         finally:
             self._has_ended = True
@@ -141,7 +143,7 @@ class Recorder(Tape):
             return
         # Until the line is written, an interrupt would leave a gap.
         self._has_ended = True
-        if (second := int(self.host.time)) != self._checked_second:
+        if self.takes_checks and (second := int(self.host.time)) != self._checked_second:
             self._checked_second, step["check"] = second, self.checks.take()
         self._write(step)
         self._has_ended = False
