@@ -6,6 +6,7 @@ from jostle.events import Event
 from jostle.host import Host, load
 from jostle.journal import LogLine
 from jostle.node import Node
+from jostle.outlines import DebugLine
 from jostle.recording.logfile import RecordingError
 from jostle.recording.replaying import Replay, replay
 from jostle.save_file import SaveError
@@ -13,6 +14,7 @@ from jostle.scene import SceneError
 from jostle.scripts.errors import ScriptError
 from jostle.scripts.reloading import ReloadReport
 from jostle.scripts.script import Script
+from jostle.transforms import Transforms
 from jostle_api.colors import Color
 from jostle_api.drawing import Drawing
 from jostle_api.values import Hit
@@ -22,6 +24,7 @@ from jostle_physics.vectors import Vec3
 __all__ = [
     "Camera",
     "Color",
+    "DebugLine",
     "Drawing",
     "Event",
     "Hit",
@@ -36,6 +39,7 @@ __all__ = [
     "SceneError",
     "Script",
     "ScriptError",
+    "Transforms",
     "Vec3",
     "load",
     "replay",

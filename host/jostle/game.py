@@ -23,6 +23,7 @@ from jostle.scripts.errors import ScriptError
 from jostle.scripts.failures import script_error
 from jostle.scripts.library import Library
 from jostle.ticker import Ticker
+from jostle.transforms import Interpolator
 from jostle.view import View
 from jostle_api.catalogue import Catalogue
 from jostle_api.drawing import Canvas
@@ -82,6 +83,8 @@ class Game:
         self.library.scene_files = lambda: self.scene.files
         self.view: View = View(self)
         self.canvas = Canvas()
+        self.interpolator = Interpolator(self)
+        self.traced: dict[object, Any] = {}  # the outlines of shapes, once asked for
         self.attachments = Attachments(self)
         self.population: Population = Population(self)
         self.runtime: Runtime = Runtime(self, self, self.catalogue, limits, self._vm)

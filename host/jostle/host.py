@@ -17,6 +17,7 @@ from jostle.files import Folder
 from jostle.game import Game
 from jostle.journal import LogLine
 from jostle.node import Node
+from jostle.outlines import DebugLine, debug_lines
 from jostle.recording.actions import recorded, recorded_input
 from jostle.recording.folder import TapedFolder
 from jostle.recording.logfile import LogFile
@@ -29,6 +30,7 @@ from jostle.scene import SceneError, read_scene
 from jostle.scripts.errors import ScriptError
 from jostle.scripts.reloading import Reload, ReloadReport
 from jostle.scripts.watcher import Watcher
+from jostle.transforms import Transforms
 from jostle_api.calling import prefixed
 from jostle_api.drawing import Drawing
 from jostle_api.limits import Limits
@@ -187,6 +189,7 @@ class Host:
     def step(self, n: int = 1) -> None:
         """Run n frames of exactly one tick each."""
         for _ in range(checked("n", values.integer, n, 0)):
+            self._game.interpolator.show_exactly()
             self._run_frame(1, 1 / self.tick_rate)
 
     def advance(self, seconds: float) -> None:
@@ -196,6 +199,7 @@ class Host:
         owed = self._ticks_owed + seconds * scale * self.tick_rate
         ticks = int(owed + _TICK_TOLERANCE)
         self._ticks_owed = max(owed - ticks, 0.0)
+        self._game.interpolator.show_part(self._ticks_owed)
         self._run_frame(min(ticks, math.ceil(MAX_TICKS_PER_FRAME * scale)), seconds * scale)
 
     def _run_frame(self, ticks: int, seconds: float) -> None:
@@ -203,7 +207,8 @@ class Host:
         if self._watcher and not self._game.is_busy and self._watcher.has_news():
             self.reload()
         for remaining in reversed(range(ticks)):
-            self._run_tick()
+            with self._game.interpolator.watching_tick():
+                self._run_tick()
             if remaining:
                 self._game.outbox.deliver()
         self._end_frame(seconds)
@@ -354,6 +359,16 @@ class Host:
         """Call this with each event of a name, once its tick is over."""
         listeners = self._game.events.listeners
         listeners.setdefault(checked("name", values.string, name), []).append(_callable(callback))
+
+    # Drawing.
+
+    def transforms(self) -> Transforms:
+        """Where to draw each node: between its last two ticks after `advance`, else exactly."""
+        return self._game.interpolator.transforms()
+
+    def debug_lines(self) -> list[DebugLine]:
+        """The outlines of colliders, then of joints, placed as `transforms` places their nodes."""
+        return debug_lines(self)
 
     # What scripts have to say.
 

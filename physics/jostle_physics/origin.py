@@ -11,6 +11,7 @@ def shift_everything(simulation: Simulation, offset: Vec3) -> None:
     roots = [entity for entity in entities if entity.parent is None]
     # All of the table first: a joint looks at both of its ends when either moves.
     table.rows[[root.row for root in roots], state.X : state.Z + 1] += offset
+    simulation.jumped.update(root.row for root in roots)
     for root in roots:
         simulation.rigs.moved(root, at_once=True)
     for entity in entities:

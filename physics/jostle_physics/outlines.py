@@ -1,10 +1,14 @@
 """Closed outlines in the XY plane, and the convex pieces that fill them."""
 
+import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 from mapbox_earcut import triangulate_float64
+
+from jostle_physics.values import SMALLEST
+from jostle_physics.world import Heightfield
 
 Point = tuple[float, float]
 
@@ -39,6 +43,18 @@ def _corners(points: Sequence[Point]) -> list[Point]:
     return kept
 
 
+def half_hull(points: list[Point]) -> list[Point]:
+    chain: list[Point] = []
+    for x, y in points:
+        while len(chain) > 1:
+            (ax, ay), (bx, by) = chain[-2:]
+            if (bx - ax) * (y - ay) > (by - ay) * (x - ax):
+                break
+            chain.pop()
+        chain.append((x, y))
+    return chain[:-1]
+
+
 def fill_outline(points: Sequence[Point]) -> Filled:
     """Triangles, for an outline that runs either way round. A flat one has none."""
     start = points.index(min(points))  # certainly a corner
@@ -67,3 +83,12 @@ def fill_under(profile: Sequence[Point], floor: float) -> Filled:
         ring.reverse()
     last = len(ring) - 1
     return Filled(ring, [[at, at + 1, last - at - 1, last - at] for at in range(len(top) - 1)])
+
+
+def fill_heightfield(field: Heightfield) -> Filled:
+    """The ground under its middle row."""
+    heights, (width, tall, _) = field.heights[len(field.heights) // 2], field.size
+    width = math.copysign(max(abs(width), SMALLEST), width)
+    last = len(heights) - 1
+    profile = [((at / last - 0.5) * width, height * tall) for at, height in enumerate(heights)]
+    return fill_under(profile, min(heights) * tall - math.copysign(field.depth, tall))

@@ -65,6 +65,8 @@ class Simulation:
         self.units_per_metre = settings.units_per_metre
         self.dt = 1.0 / settings.tick_rate
         self.by_row: dict[int, Entity] = {}  # every entity, in order of id
+        # Rows that got where they are without moving there. Whoever draws empties this.
+        self.jumped: set[int] = set()
         self._notices: list[Notice] = []
         self.world = create_world(settings, table)
         self.layers = Layers(settings)
@@ -109,6 +111,7 @@ class Simulation:
             self._last_id += 1
             self._batch.append(entity)
             self.by_row[entity.row] = entity
+            self.jumped.add(entity.row)
             entity.enabled = enabled
             if layer is not None:
                 entity.chosen_layer = self.settings.parse_layer(layer)
@@ -258,6 +261,7 @@ class Simulation:
             parent.children[entity] = None
             pose = parent.world_pose.local_pose(pose)
         self.table.cells[row * STRIDE + state.PARENT_ROW] = parent_row
+        self.jumped.add(row)
         if keep_world:
             for column, vector in zip((state.X, state.PITCH, state.SCALE_X), pose, strict=True):
                 self.table.set_vector(row, column, vector)
@@ -291,6 +295,7 @@ class Simulation:
         self.sync()
         local = point if entity.parent is None else entity.parent.world_pose.local_point(point)
         self.table.set_vector(entity.live_row(), state.X, local)
+        self.jumped.add(entity.row)
         self.rigs.moved(entity, at_once=True)
         self.rigs.weigh()
 

@@ -234,14 +234,18 @@ class Collider(Component):
             size *= (1.0, -1.0, 1.0)
         return Heightfield(grid, size, settings.units_per_metre)
 
-    def _definition(self, rig: Rig) -> ColliderDef:
-        given, layers, layer = self._values, self._simulation.layers, self._entity.layer
-        pose = rig.pose_of(self._entity)
-        widest = max(abs(pose.scale.x), abs(pose.scale.y))
+    def _shaped(self, pose: Pose) -> tuple[Geometry, Pose]:
+        """Its geometry and where that is, if its node is at `pose`."""
+        given, widest = self._values, max(abs(pose.scale.x), abs(pose.scale.y))
         if given["offset"] != ZERO or given["rotation"] != ZERO:
             pose = pose.then(Pose(given["offset"], radians(given["rotation"])))
+        return self._geometry(pose.scale, widest), pose
+
+    def _definition(self, rig: Rig) -> ColliderDef:
+        given, layers, layer = self._values, self._simulation.layers, self._entity.layer
+        geometry, pose = self._shaped(rig.pose_of(self._entity))
         return ColliderDef(
-            self._geometry(pose.scale, widest),
+            geometry,
             pose.position,
             pose.rotation,
             given["friction"],

@@ -1,5 +1,7 @@
 """Distances and sweeps between rounded convex shapes in the plane.
 
+from jostle_physics.outlines import half_hull
+
 Every engine shape is a point, a line or a polygon (its core) grown by a radius. Two shapes touch
 where the offset between them lies in the difference of their cores, grown by both radii, so each
 question is one about a point or a ray and that outline.
@@ -24,18 +26,6 @@ def turned(core: Core, angle: float) -> Core:
     return tuple((x * cos - y * sin, x * sin + y * cos) for x, y in core)
 
 
-def _half_hull(points: list[Point]) -> list[Point]:
-    chain: list[Point] = []
-    for x, y in points:
-        while len(chain) > 1:
-            (ax, ay), (bx, by) = chain[-2:]
-            if (bx - ax) * (y - ay) > (by - ay) * (x - ax):
-                break
-            chain.pop()
-        chain.append((x, y))
-    return chain[:-1]
-
-
 @lru_cache(maxsize=4096)
 def difference(fixed: Core, moving: Core) -> Outline:
     """The offsets of `moving` at which it meets `fixed`."""
@@ -43,7 +33,7 @@ def difference(fixed: Core, moving: Core) -> Outline:
     points = sorted({(round(x - u, 10), round(y - v, 10)) for x, y in fixed for u, v in moving})
     if len(points) == 1:
         return ((*points[0], 0.0, 1.0, 0.0),)
-    corners = _half_hull(points) + _half_hull(points[::-1])
+    corners = half_hull(points) + half_hull(points[::-1])
     edges = []
     for (x, y), (u, v) in zip(corners, corners[1:] + corners[:1], strict=True):
         length = math.hypot(u - x, v - y)

@@ -8,7 +8,7 @@ import pymunk
 
 from jostle_physics.backends.chipmunk.records import Fixture, Solid
 from jostle_physics.backends.chipmunk.seams import Seams
-from jostle_physics.outlines import Filled, Point, fill_outline, fill_under
+from jostle_physics.outlines import Filled, Point, fill_heightfield, fill_outline
 from jostle_physics.values import SMALLEST
 from jostle_physics.vectors import Vec3
 from jostle_physics.world import (
@@ -51,11 +51,7 @@ def _filled(definition: ColliderDef) -> Filled | None:
         return fill_outline(_placed(geometry.points, definition))
     if not isinstance(geometry, Heightfield):
         return None
-    heights, (width, tall, _) = geometry.heights[len(geometry.heights) // 2], geometry.size
-    width = math.copysign(max(abs(width), SMALLEST), width)
-    last = len(heights) - 1
-    profile = [((at / last - 0.5) * width, height * tall) for at, height in enumerate(heights)]
-    ring, pieces = fill_under(profile, min(heights) * tall - math.copysign(geometry.depth, tall))
+    ring, pieces = fill_heightfield(geometry)
     return Filled(_placed(ring, definition), pieces)
 
 
