@@ -4,19 +4,31 @@ from typing import Annotated
 
 import typer
 
+from jostle.cli.api import api
 from jostle.cli.check import check
+from jostle.cli.edit import edit
 from jostle.cli.fmt import fmt
+from jostle.cli.lsp import lsp
+from jostle.cli.new import new
+from jostle.cli.play import play
 from jostle.cli.replay import replay
 from jostle.cli.run import run
+from jostle.cli.stubs import stubs
 from jostle.cli.terminal import prepare_streams
 from jostle.cli.test import test
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
 app.command()(run)
+app.command()(play)
 app.command()(check)
 app.command()(test)
 app.command()(fmt)
 app.command()(replay)
+app.command()(edit)
+app.command()(new)
+app.command()(api)
+app.command()(stubs)
+app.command()(lsp)
 
 
 def _show_version(wanted: bool) -> None:
