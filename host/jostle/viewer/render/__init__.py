@@ -1,0 +1,9 @@
+"""Draws a host on a pygame surface. It needs no screen."""
+
+from jostle.extras import require
+
+require("pygame", "viewer")
+
+from jostle.viewer.render.renderer import Renderer  # noqa: E402
+
+__all__ = ["Renderer"]

@@ -1,0 +1,126 @@
+"""Colliders and characters, painted from their outlines."""
+
+import cmath
+import math
+from typing import Final, NamedTuple
+
+from jostle.node import Node
+from jostle.outlines import collider_outlines
+from jostle.viewer.render import palette
+from jostle.viewer.render.palette import INK, WHITE, Rgba, color_of, faded, mixed
+from jostle.viewer.render.stage import Stage
+from jostle_physics.world import Floats
+
+_LEAST_ROUND: Final = 12  # corners of an outline that may be a circle
+_LEAST_DETAILED: Final = 5  # pixels of radius, for a mark that shows a circle's spin
+
+
+class _Form(NamedTuple):
+    """An outline, ready to be turned and moved."""
+
+    source: Floats
+    corners: list[complex]
+    reach: float
+    center: complex
+    radius: float
+    """Of a circle; else 0."""
+
+
+class Shape(NamedTuple):
+    """A collider that is in view."""
+
+    node: Node
+    is_trigger: bool
+    is_closed: bool
+    form: _Form
+    origin: complex
+    turn: complex
+    """Takes the form to pixels."""
+
+    @property
+    def corners(self) -> list[complex]:
+        origin, turn = self.origin, self.turn
+        return [origin + corner * turn for corner in self.form.corners]
+
+
+def _form(points: Floats, y_sign: float) -> _Form:
+    corners = [complex(x, y * y_sign) for x, y, _ in points.tolist()]
+    center = sum(corners) / len(corners)
+    spokes = [abs(corner - center) for corner in corners]
+    is_round = len(corners) >= _LEAST_ROUND and min(spokes) > 0.999 * max(spokes)
+    return _Form(points, corners, max(map(abs, corners)), center, spokes[0] if is_round else 0.0)
+
+
+def is_scenery(node: Node) -> bool:
+    body = node._entity.body_entity
+    return body is None or body.mover._values.get("type") == "static"
+
+
+def natural_color(shape: Shape) -> Rgba:
+    if shape.is_trigger:
+        return color_of(shape.node, palette.TRIGGER)
+    return color_of(shape.node, palette.GROUND if is_scenery(shape.node) else None)
+
+
+class Shapes:
+    def __init__(self) -> None:
+        self._forms: dict[tuple[int, float], _Form] = {}  # by the outline's id, and Y's sense
+        self._facing: dict[int, float] = {}  # of characters: -1 is to the left
+
+    def in_view(self, stage: Stage) -> list[Shape]:
+        view, known, found = stage.view, self._forms, []
+        self._forms = {}
+        for outline in collider_outlines(stage.host):
+            place, key = (
+                stage.places.get(outline.node._entity.id),
+                (id(outline.points), view.y_sign),
+            )
+            if place is None:
+                continue
+            form = self._forms[key] = known.get(key) or _form(outline.points, view.y_sign)
+            origin = view.pixel(place[0])
+            if view.shows(origin, form.reach * view.zoom + 2):
+                turn = cmath.rect(view.zoom, math.radians(place[1][2]) * view.y_sign)
+                found.append(
+                    Shape(outline.node, outline.trigger, outline.closed, form, origin, turn)
+                )
+        return found
+
+    def paint(self, stage: Stage, shape: Shape, fill: Rgba) -> None:
+        if fill[3]:
+            _paint(stage, shape, fill)
+            if "character" in shape.node._entity.components:
+                self._paint_eyes(stage, shape)
+
+    def _paint_eyes(self, stage: Stage, shape: Shape) -> None:
+        entity, corners = shape.node._entity, shape.corners
+        middle = sum(corners) / len(corners)
+        up = stage.view.heading(stage.host._game.physics.up) or -1j
+        tip = max((corner - middle for corner in corners), key=lambda way: (way / up).real)
+        up = tip / abs(tip) if tip else up
+        radius = max(((corner - middle) / up).imag for corner in corners)
+        pace = (stage.view.heading(entity.velocity) / up).imag * stage.view.zoom
+        if abs(pace) > 0.3 * stage.metre:
+            self._facing[entity.id] = math.copysign(1, pace)
+        ahead = up * 1j * radius * self._facing.get(entity.id, 1)
+        for along in (-0.15, 0.5):
+            eye = middle + tip - up * radius * 1.05 + ahead * along
+            stage.pen.disc(eye, radius * 0.3, WHITE)
+            stage.pen.disc(eye + ahead * 0.1, radius * 0.15, INK)
+
+
+def _paint(stage: Stage, shape: Shape, fill: Rgba) -> None:
+    pen, form, rim = stage.pen, shape.form, mixed(fill, WHITE, 0.3)
+    if not shape.is_closed:
+        pen.lines(shape.corners, rim, stage.thickness(0.1, 2, 6))
+        return
+    if form.radius:
+        center, radius = shape.origin + form.center * shape.turn, form.radius * stage.view.zoom
+        pen.disc(center, radius, fill, rim)
+        if radius > _LEAST_DETAILED and not shape.is_trigger and not is_scenery(shape.node):
+            mark = center + shape.turn * form.radius * 0.55
+            pen.disc(mark, radius * 0.18, mixed(fill, INK, 0.35))
+    else:
+        pen.polygon(shape.corners, fill, rim)
+    if shape.is_trigger and fill[3] < 255:
+        pen.lines(shape.corners, faded(fill, fill[3] / 255 + 0.2), closed=True)
