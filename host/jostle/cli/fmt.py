@@ -1,11 +1,5 @@
 """`jostle fmt`: formats behavior files in place."""
 
-import errno
-import os
-import shutil
-import tempfile
-from collections import Counter
-from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
 
@@ -16,8 +10,9 @@ from jostle.cli.mistakes import Mistake, command_terminal, file_problem
 from jostle.cli.paths import find_files
 from jostle.cli.problems import Problem, show_problems
 from jostle.cli.terminal import Status, counted, printable
+from jostle.editing.saving import encoded_like, save_over
 from jostle.files import FileError, decode
-from jostle.files.text import encoding_of, read_text
+from jostle.files.text import read_bytes
 
 _SUFFIX = ".behavior"
 
@@ -82,10 +77,11 @@ def _format_file(file: Path, *, write: bool) -> tuple[bool, list[Problem]]:
 
     name = str(file)
     try:
-        source = read_text(file, name, Limits().source_bytes)
+        old = read_bytes(file, name, Limits().source_bytes)
+        source = decode(old, name)
         formatted = format_source(source, name)
         if write and formatted != source:
-            _rewrite(file, source, formatted)
+            save_over(file, old, encoded_like(old, formatted))
     except CannotFormat as refusal:
         lines = source.split("\n")
         return False, [
@@ -94,43 +90,4 @@ def _format_file(file: Path, *, write: bool) -> tuple[bool, list[Problem]]:
         ]
     except FileError as error:
         return False, [file_problem("file", error)]
-    except OSError as error:
-        return False, [Problem("file", f"the file cannot be written ({error.strerror})", name)]
     return formatted != source, []
-
-
-def _rewrite(file: Path, source: str, formatted: str) -> None:
-    old = file.read_bytes()
-    if decode(old, str(file)) != source:
-        raise FileError(str(file), "the file was saved while it was being formatted; try again")
-    _replace(file.resolve(), _encoded_like(old, formatted))
-
-
-def _encoded_like(old: bytes, text: str) -> bytes:
-    """`text` with the encoding, the BOM and the most common line end of `old`."""
-    encoding = encoding_of(old)
-    written = old.decode(encoding)
-    ends = Counter({end: written.replace("\r\n", "").count(end) for end in "\n\r"})
-    ends["\r\n"] = written.count("\r\n")
-    mark = "\ufeff" if written.startswith("\ufeff") else ""
-    return (mark + text.replace("\n", ends.most_common(1)[0][0])).encode(encoding)
-
-
-def _replace(file: Path, data: bytes) -> None:
-    """By rename, so that a watching game or a full disk never meets half a file."""
-    if not os.access(file, os.W_OK):  # a rename would go through all the same
-        raise PermissionError(errno.EACCES, "it is read-only")
-    handle, draft = tempfile.mkstemp(dir=file.parent, prefix=".jostle-", suffix=".tmp")
-    try:
-        with os.fdopen(handle, "wb") as stream:
-            stream.write(data)
-            stream.flush()
-            os.fsync(handle)
-        if hasattr(os, "chown"):
-            status = file.stat()
-            with suppress(OSError):
-                os.chown(draft, status.st_uid, status.st_gid)
-        shutil.copymode(file, draft)
-        Path(draft).replace(file)
-    finally:
-        Path(draft).unlink(missing_ok=True)

@@ -1,0 +1,1 @@
+"""What editors and the terminal are told about Jostle, all read from the declarations."""
