@@ -1,0 +1,1 @@
+"""The language server for behaviors. Importing its modules needs the `lsp` extra."""
