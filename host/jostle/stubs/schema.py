@@ -1,4 +1,4 @@
-"""The JSON Schema of a scene. It never refuses what loads; rules that span fields are not in it."""
+"""The JSON Schema of a scene. Rules that span fields or files are left to the loader."""
 
 import inspect
 from collections.abc import Iterable, Mapping
@@ -110,6 +110,8 @@ def _field(field: Field[Any, Any]) -> Schema:
         forms.append({"type": _TYPES[field.kind]} if field.kind in _TYPES else {})
     if field.kind == "list" and _takes(field, 2):
         forms.append(_NUMBER)
+    if field.kind == "map" and _takes(field, [1, 1, 1]):
+        forms.append(_list(_NUMBER))
     if field.optional or _takes(field, None):
         forms.append(_NULL)
     default = {} if field.default is None else {"default": field.default}
