@@ -132,6 +132,9 @@ def _function(builtin: Builtin, name: str) -> list[str]:
     result = _type(signature.returns.name, signature.returns.optional)
     if builtin.pair_in_lua:
         result = "number, number"
+    elif "|" in signature.returns.name:
+        # The caller knows which it gets, and a union would put a warning on correct code.
+        result = "any"
     lines = [*_comment(builtin.doc), *(f"---@param {word} {kind}" for word, kind in arguments)]
     if result != "nil":
         lines.append(f"---@return {result}")
