@@ -2,12 +2,20 @@ PYTHON ?= python3
 BIN := .venv/bin
 # Each stamp is older than pyproject.toml when the environment must be brought up to date.
 RUNTIME := .venv/.runtime-installed
+VIEWER := .venv/.viewer-installed
 TOOLS := .venv/.tools-installed
 
 .PHONY: demo test lint bench
 
-demo: $(RUNTIME)
-	$(BIN)/jostle run examples/lander
+HAS_SCREEN := import jostle.viewer.screen as screen; raise SystemExit(not screen.has_screen())
+
+demo: $(VIEWER)
+	@if PYGAME_HIDE_SUPPORT_PROMPT=1 $(BIN)/python -c "$(HAS_SCREEN)"; then \
+		$(BIN)/jostle play examples/lander; \
+	else \
+		echo "There is no screen, so the lander flies into demo.gif."; \
+		$(BIN)/jostle run examples/lander --gif demo.gif; \
+	fi
 
 test: $(TOOLS)
 	$(BIN)/pytest -n auto $(ARGS)
@@ -32,6 +40,10 @@ $(RUNTIME): pyproject.toml | $(BIN)/pip
 	$(BIN)/pip install --quiet --disable-pip-version-check --editable .
 	@touch $@
 
+$(VIEWER): pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --disable-pip-version-check --editable ".[viewer]"
+	@touch $@ $(RUNTIME)
+
 $(TOOLS): pyproject.toml | $(BIN)/pip
 	$(BIN)/pip install --quiet --disable-pip-version-check --editable ".[dev]"
-	@touch $@ $(RUNTIME)
+	@touch $@ $(RUNTIME) $(VIEWER)
