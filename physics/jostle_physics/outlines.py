@@ -44,6 +44,7 @@ def _corners(points: Sequence[Point]) -> list[Point]:
 
 
 def half_hull(points: list[Point]) -> list[Point]:
+    """One side of the convex hull of sorted points, without its last corner."""
     chain: list[Point] = []
     for x, y in points:
         while len(chain) > 1:

@@ -1,7 +1,5 @@
 """Distances and sweeps between rounded convex shapes in the plane.
 
-from jostle_physics.outlines import half_hull
-
 Every engine shape is a point, a line or a polygon (its core) grown by a radius. Two shapes touch
 where the offset between them lies in the difference of their cores, grown by both radii, so each
 question is one about a point or a ray and that outline.
@@ -10,6 +8,8 @@ question is one about a point or a ray and that outline.
 import math
 from functools import lru_cache
 from typing import Final, TypeAlias
+
+from jostle_physics.outlines import half_hull
 
 Point: TypeAlias = tuple[float, float]
 Core: TypeAlias = tuple[Point, ...]
