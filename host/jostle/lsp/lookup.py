@@ -77,7 +77,7 @@ def _probed(document: Document, cursor: Cursor, operand: str, *, called: bool) -
     node = found.expression
     if called and isinstance(node, tree.Call):
         node = node.callee
-    return node and Meanings(document, found.analysis).of_expression(node, called=called)
+    return Meanings(document, found.analysis).of_expression(node, called=called) if node else None
 
 
 def _in_tree(document: Document, place: Place) -> Iterator[tuple[tree.Span, Meaning]]:
