@@ -2,7 +2,7 @@
 
 import itertools
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING
 
 from jostle.cli.inputs import Inputs
@@ -23,6 +23,7 @@ class Driver:
     def __init__(self, host: "Host", inputs: Inputs, terminal: Terminal) -> None:
         self._host, self._inputs, self._terminal = host, inputs, terminal
         self.busy_seconds = 0.0
+        self.after_tick: list[Callable[[], object]] = []
 
     def run_at_full_speed(self, ticks: int) -> bool:
         if self._terminal.as_json or not self._terminal.problems.is_terminal():
@@ -56,6 +57,8 @@ class Driver:
                 began = time.perf_counter()
                 host.step()
                 self.busy_seconds += time.perf_counter() - began
+                for observe in self.after_tick:
+                    observe()
         except KeyboardInterrupt:
             return False
         return True

@@ -1,12 +1,13 @@
 """`jostle replay`: a recording, run again and compared with what it noted."""
 
+from functools import partial
 from pathlib import Path
 from time import perf_counter
 from typing import Annotated
 
 import typer
 
-from jostle.cli import options
+from jostle.cli import options, outputs
 from jostle.cli.terminal import Status, printable
 
 
@@ -15,6 +16,9 @@ def replay(
     edited: Annotated[
         bool, typer.Option("--edited", help="Use today's files: the same play under the new code.")
     ] = False,
+    gif: outputs.Gif = None,
+    size: outputs.Size = None,
+    debug: outputs.Debug = False,
     as_json: options.AsJson = False,
     vm: Annotated[
         options.VmName | None,
@@ -29,19 +33,33 @@ def replay(
     from jostle.cli.game_builtins import import_builtins
     from jostle.cli.mistakes import command_terminal
     from jostle.cli.narrator import Narrator
+    from jostle.cli.replay_film import film_replay
     from jostle.cli.report import json_report
     from jostle.cli.summary import show_summary
+    from jostle.extras import require
 
     with command_terminal(file, as_json=as_json) as terminal:
+        pixels = outputs.picture_size(size, filming=True)
+        outputs.check_outputs([gif], [file])
+        if gif:
+            require("pygame", "viewer")
+        elif size or debug:
+            raise outputs.refusal("--size and --debug are for pictures; add --gif FILE")
         functions, began = import_builtins(builtins or []), perf_counter()
         result = jostle.replay(file, edited, builtins=functions, vm=vm.value if vm else None)
         with result.host as host:
+            seconds = perf_counter() - began
             Narrator(host, terminal).recount()
+            if gif:
+                studio = partial(
+                    outputs.open_studio, size=pixels, terminal=terminal, filming=True, debug=debug
+                )
+                film_replay(file, host, gif, studio, edited=edited)
             if as_json:
                 verdict = {"diverged_at": result.diverged_at, "difference": result.difference}
                 terminal.write_json({**verdict, **json_report(host)})
             else:
-                show_summary(terminal.out, host, perf_counter() - began)
+                show_summary(terminal.out, host, seconds)
                 if result.difference:
                     where = f"Diverged at tick {result.diverged_at}: "
                     terminal.out.show(Text.assemble((where, "red"), printable(result.difference)))

@@ -1,11 +1,13 @@
 """`jostle run`: a scene without a window, and a report of what happened."""
 
+import sys
+from contextlib import ExitStack, redirect_stdout
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from jostle.cli import options
+from jostle.cli import options, outputs
 from jostle.cli.terminal import Status
 
 DEFAULT_TICKS = 600
@@ -32,6 +34,22 @@ def run(
     record: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Write a recording for `jostle replay`.")
     ] = None,
+    png: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write a picture of the last tick.")
+    ] = None,
+    gif: outputs.Gif = None,
+    size: outputs.Size = None,
+    debug: outputs.Debug = False,
+    trace: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NODE.FIELD", help="Write its value each tick, as CSV. Repeatable."),
+    ] = None,
+    csv: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write the traces here, not to stdout.")
+    ] = None,
+    plot: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Plot the traces, as PNG, SVG or PDF.")
+    ] = None,
     as_json: options.AsJson = False,
     vm: options.Vm = None,
     builtins: options.Builtins = None,
@@ -43,10 +61,16 @@ def run(
     from jostle.cli.inputs import read_inputs
     from jostle.cli.mistakes import command_terminal
     from jostle.cli.narrator import Narrator
+    from jostle.cli.observers import Observers
     from jostle.cli.report import json_report
     from jostle.cli.summary import show_summary
 
-    with command_terminal(scene, as_json=as_json) as terminal:
+    with command_terminal(scene, as_json=as_json) as terminal, ExitStack() as stack:
+        observers = Observers(terminal, png, gif, size, debug, trace or [], csv, plot)
+        observers.check([scene / "scene.json", scene, inputs, record])
+        if observers.takes_stdout:
+            terminal.out = terminal.problems
+            stack.enter_context(redirect_stdout(sys.stderr))
         key_changes = read_inputs(inputs) if inputs else {}
         functions = import_builtins(builtins or [])
         vm_name = vm.value if vm else None
@@ -55,12 +79,13 @@ def run(
         ) as host:
             narrator = Narrator(host, terminal)
             driver = Driver(host, key_changes, terminal)
-            if watch:
-                narrator.follow(scene)
-                finished = driver.run_in_real_time(ticks)
-            else:
-                finished = driver.run_at_full_speed(DEFAULT_TICKS if ticks is None else ticks)
-                narrator.recount()
+            with observers.watching(host, driver):
+                if watch:
+                    narrator.follow(scene)
+                    finished = driver.run_in_real_time(ticks)
+                else:
+                    finished = driver.run_at_full_speed(DEFAULT_TICKS if ticks is None else ticks)
+                    narrator.recount()
             if as_json:
                 terminal.write_json(json_report(host))
             else:

@@ -10,6 +10,7 @@ from jostle_physics.poses import IDENTITY
 
 _COILS: Final = 7
 _ROPE_LINKS: Final = 16
+_LEAST_PIN: Final = 1.5  # pixels of radius; from further off, pins would hide what they join
 
 
 def paint_joint(stage: Stage, joint: Joint) -> None:
@@ -35,8 +36,9 @@ def paint_joint(stage: Stage, joint: Joint) -> None:
         pen.lines([start, end], STEEL, width)
     elif kind in ("spring", "wheel") and abs(end - start) > 2:
         pen.lines(_coiled(start, end, stage.thickness(0.14, 3, 14)), STEEL, width / 2)
-    for pin in (start, end) if length else (start,):
-        pen.disc(pin, stage.thickness(0.07, 2, 6), INK, STEEL)
+    if (radius := stage.thickness(0.07, 0, 6)) >= _LEAST_PIN:
+        for pin in (start, end) if length else (start,):
+            pen.disc(pin, radius, INK, STEEL)
 
 
 def _hanging(start: complex, end: complex, length: float, down: complex) -> list[complex]:

@@ -2,6 +2,8 @@
 
 import cmath
 import math
+from collections.abc import Iterator
+from itertools import pairwise
 from typing import Final, NamedTuple
 
 from jostle.node import Node
@@ -12,6 +14,7 @@ from jostle.viewer.render.stage import Stage
 from jostle_physics.world import Floats
 
 _LEAST_ROUND: Final = 12  # corners of an outline that may be a circle
+_LEAST_CRUSTED: Final = 3  # metres of breadth
 _LEAST_DETAILED: Final = 5  # pixels of radius, for a mark that shows a circle's spin
 
 
@@ -24,6 +27,8 @@ class _Form(NamedTuple):
     center: complex
     radius: float
     """Of a circle; else 0."""
+    breadth: float
+    """Four times its area over its perimeter: a square's side, or twice a plank's thickness."""
 
 
 class Shape(NamedTuple):
@@ -48,7 +53,19 @@ def _form(points: Floats, y_sign: float) -> _Form:
     center = sum(corners) / len(corners)
     spokes = [abs(corner - center) for corner in corners]
     is_round = len(corners) >= _LEAST_ROUND and min(spokes) > 0.999 * max(spokes)
-    return _Form(points, corners, max(map(abs, corners)), center, spokes[0] if is_round else 0.0)
+    perimeter = sum(abs(end - start) for start, end in _edges(corners))
+    breadth = 4 * abs(_area(corners)) / (perimeter or 1)
+    radius = spokes[0] if is_round else 0.0
+    return _Form(points, corners, max(map(abs, corners)), center, radius, breadth)
+
+
+def _edges(corners: list[complex]) -> Iterator[tuple[complex, complex]]:
+    return pairwise([*corners, corners[0]])
+
+
+def _area(corners: list[complex]) -> float:
+    """Positive if they run clockwise on the screen."""
+    return sum((start.conjugate() * end).imag for start, end in _edges(corners)) / 2
 
 
 def is_scenery(node: Node) -> bool:
@@ -120,7 +137,24 @@ def _paint(stage: Stage, shape: Shape, fill: Rgba) -> None:
         if radius > _LEAST_DETAILED and not shape.is_trigger and not is_scenery(shape.node):
             mark = center + shape.turn * form.radius * 0.55
             pen.disc(mark, radius * 0.18, mixed(fill, INK, 0.35))
+    elif fill[3] == 255 and _is_slab(stage, shape):
+        _paint_slab(stage, shape.corners, fill)
     else:
         pen.polygon(shape.corners, fill, rim)
     if shape.is_trigger and fill[3] < 255:
         pen.lines(shape.corners, faded(fill, fill[3] / 255 + 0.2), closed=True)
+
+
+def _is_slab(stage: Stage, shape: Shape) -> bool:
+    is_large = shape.form.breadth * stage.view.zoom > _LEAST_CRUSTED * stage.metre
+    return is_large and is_scenery(shape.node)
+
+
+def _paint_slab(stage: Stage, corners: list[complex], fill: Rgba) -> None:
+    """Something large is dark inside and bright on top, so that it does not outshine the play."""
+    stage.pen.polygon(corners, mixed(fill, INK, 0.42), mixed(fill, INK, 0.2))
+    depth, sense = 1j * stage.thickness(0.25, 2, 14), _area(corners)
+    for start, end in _edges(corners):
+        if (end - start).real * math.copysign(1, sense) > 0.5 * abs(end - start):
+            stage.pen.polygon([start, end, end + depth, start + depth], fill)
+            stage.pen.lines([start, end], mixed(fill, WHITE, 0.3))

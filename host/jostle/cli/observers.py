@@ -1,0 +1,81 @@
+"""What `jostle run` takes from a run as it goes, and writes at its end: pictures and traces."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from jostle.cli.driver import Driver
+from jostle.cli.outputs import check_outputs, open_studio, picture_size, refusal, writing
+from jostle.cli.plot import check_plot, save_plot
+from jostle.cli.terminal import Terminal, printable
+from jostle.cli.traces import Traces
+from jostle.extras import require
+
+if TYPE_CHECKING:
+    from jostle import Host
+
+
+@dataclass(frozen=True)
+class Observers:
+    terminal: Terminal
+    png: Path | None
+    gif: Path | None
+    size: str | None
+    debug: bool
+    traces: Sequence[str]
+    csv: Path | None
+    plot: Path | None
+
+    @property
+    def takes_stdout(self) -> bool:
+        return bool(self.traces) and not (self.csv or self.terminal.as_json)
+
+    def check(self, other_files: Sequence[Path | None]) -> None:
+        """Refuse a wrong call before the game starts."""
+        picture_size(self.size, filming=bool(self.gif))
+        if self.png or self.gif:
+            require("pygame", "viewer")
+        elif self.size or self.debug:
+            raise refusal("--size and --debug are for pictures; add --png FILE or --gif FILE")
+        if not self.traces and (self.csv or self.plot):
+            raise refusal("--csv and --plot need at least one --trace NODE.FIELD")
+        if self.traces and self.terminal.as_json and not (self.csv or self.plot):
+            raise refusal("--json takes stdout; add --csv FILE for the traces")
+        check_outputs((self.png, self.gif, self.csv, self.plot), other_files)
+        if self.plot:
+            check_plot(self.plot)
+
+    @contextmanager
+    def watching(self, host: "Host", driver: Driver) -> Iterator[None]:
+        with ExitStack() as stack:
+            if self.traces:
+                traces = stack.enter_context(closing(Traces(host, self.traces)))
+                driver.after_tick.append(traces.tick)
+            if self.png or self.gif:
+                filming = bool(self.gif)
+                size = picture_size(self.size, filming=filming)
+                studio = open_studio(host, size, self.terminal, filming=filming, debug=self.debug)
+                driver.after_tick.append(stack.enter_context(closing(studio)).tick)
+            yield
+            if self.traces:
+                self._write_traces(traces)
+            if self.png:
+                with writing(self.png):
+                    studio.save_png(self.png)
+            if self.gif:
+                with writing(self.gif):
+                    studio.save_gif(self.gif)
+
+    def _write_traces(self, traces: Traces) -> None:
+        if self.csv:
+            with writing(self.csv), self.csv.open("w", -1, "utf-8", "backslashreplace", "") as file:
+                file.writelines(traces.csv_lines())
+        elif self.takes_stdout:
+            stdout = self.terminal.stdout
+            for line in traces.csv_lines():
+                stdout.write(printable(line) if stdout.is_terminal() else line)
+        if self.plot:
+            with writing(self.plot):
+                save_plot(traces, self.plot)
