@@ -14,6 +14,7 @@ from jostle.scene import SceneError
 from jostle.scripts.errors import ScriptError
 from jostle.scripts.reloading import ReloadReport
 from jostle.scripts.script import Script
+from jostle.sweeping import sweep
 from jostle.transforms import Transforms
 from jostle_api.colors import Color
 from jostle_api.drawing import Drawing
@@ -43,4 +44,5 @@ __all__ = [
     "Vec3",
     "load",
     "replay",
+    "sweep",
 ]

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from hashlib import blake2b
 from typing import TYPE_CHECKING, Any
 
+from jostle.adopted import Adopted
 from jostle.events import Events, Outbox
 from jostle.files import FileError, Folder
 from jostle.input import Input
@@ -18,7 +19,8 @@ from jostle.population import Population
 from jostle.registry import Registry
 from jostle.saves import Saves
 from jostle.scene import Scene
-from jostle.scripts.attachments import Attachments
+from jostle.scene_reload.world import edit_world
+from jostle.scripts.attachments import Attachments, Overrides
 from jostle.scripts.errors import ScriptError
 from jostle.scripts.failures import script_error
 from jostle.scripts.library import Library
@@ -31,6 +33,7 @@ from jostle_api.limits import Limits
 from jostle_api.runtime import Failure, Runtime
 from jostle_api.values import Handle
 from jostle_physics.errors import BadValueError
+from jostle_physics.settings import WorldSettings
 from jostle_physics.simulation import Simulation
 from jostle_physics.state import StateTable
 
@@ -50,10 +53,12 @@ class Game:
         strict: bool,
         vm: str | None,
         saves: Saves | None = None,
+        space: object = None,
     ) -> None:
         self.limits, self.strict = limits, strict
         self.is_busy = False  # a tick, a frame or a reload is under way
         self.tape: Tape | None = None
+        self.overrides: Overrides = {}
         self.catalogue = Catalogue(builtins)
         self.outbox = Outbox()
         self.ticker = Ticker(self)
@@ -64,11 +69,16 @@ class Game:
         self.saves = saves or Saves()
         self.levels: Levels = Levels(self)
         self._chosen_seed, self._vm = seed, vm
-        self._make_world(scene, folder)
+        self.adopted: Adopted | None = None  # only in a game's own space
+        self._make_world(scene, folder, space)
+        if space is not None:
+            self.adopted = Adopted(self)
 
-    def _make_world(self, scene: Scene, folder: Folder) -> None:
+    def _make_world(self, scene: Scene, folder: Folder, space: object = None) -> None:
         """Make the parts that last as long as one scene."""
         self.scene, self.settings, limits = scene, scene.world, self.limits
+        if space is not None:
+            self.settings = WorldSettings(scene.world._values)  # a copy, for the space's gravity
         seed = scene.world.seed if self._chosen_seed is None else self._chosen_seed
         self.physics: Simulation = Simulation(
             self.settings,
@@ -76,6 +86,7 @@ class Game:
             resolve=self.nodes.resolve,
             held=self.input.is_down,
             seed=seed,
+            space=space,
         )
         self.physics.nursery = GameNursery(self)
         self.library = Library(folder, self.catalogue, limits, seed)
@@ -97,6 +108,17 @@ class Game:
         old_runtime.close()
         self.physics.return_to((last_id, 0))
         self.use_tape(self.tape)
+        self._begin_scene(scene, time)
+
+    def reuse_world(self, scene: Scene) -> None:
+        """As `replace_world`, where adopted nodes and their scripts must go on."""
+        list(edit_world(self.physics, self.scene.world, scene.world))
+        self.scene, self.settings._values["camera"] = scene, scene.world.camera
+        self.view = View(self)
+        self.runtime.set_paused(False)
+        self._begin_scene(scene, self.ticker.time)
+
+    def _begin_scene(self, scene: Scene, time: float) -> None:
         self.events.take_for_scripts()
         self.input.rename(scene.input)
         self.journal.forget_repeats()

@@ -5,10 +5,11 @@ from __future__ import annotations
 import math
 import os
 import weakref
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, Final, Self, TypedDict, TypeVar, Unpack
+from types import MappingProxyType
+from typing import TYPE_CHECKING, Any, Final, Self, TypedDict, TypeVar, Unpack, cast
 
 from jostle.api import Api
 from jostle.camera import Camera
@@ -27,6 +28,7 @@ from jostle.recording.tape import Tape
 from jostle.save_file import SaveFile
 from jostle.saves import SavedValues, Saves
 from jostle.scene import SceneError, read_scene
+from jostle.scripts.attachments import Overrides
 from jostle.scripts.errors import ScriptError
 from jostle.scripts.reloading import Reload, ReloadReport
 from jostle.scripts.watcher import Watcher
@@ -37,6 +39,9 @@ from jostle_api.limits import Limits
 from jostle_physics import values
 from jostle_physics.errors import BadTypeError, BadValueError, JostleError
 from jostle_physics.vectors import VecLike
+
+if TYPE_CHECKING:
+    from jostle.typed_api import TypedApi
 
 T = TypeVar("T")
 
@@ -53,17 +58,21 @@ class Options(TypedDict, total=False):
     seed: int | None
     limits: Mapping[str, float] | None
     vm: str | None
+    space: Any
     record: str | os.PathLike[str] | None
     save_file: str | os.PathLike[str] | None
 
 
 def load(path: str | os.PathLike[str], **options: Unpack[Options]) -> Host:
     """Start a host on a scene file, or on a folder that holds `scene.json`."""
-    path = Path(path)
+    return Host(*scene_place(Path(path)), **options)
+
+
+def scene_place(path: Path) -> tuple[str, Path]:
+    """A scene file's name, and its folder."""
     if not path.exists():
         raise SceneError("there is no such file or folder", str(path))
-    root, name = (path, "scene.json") if path.is_dir() else (path.parent, path.name)
-    return Host(name, root, **options)
+    return ("scene.json", path) if path.is_dir() else (path.name, path.parent)
 
 
 class Host:
@@ -73,6 +82,7 @@ class Host:
     `builtins` are the game's own functions for scripts to call. With `watch`, saved files are
     reloaded between frames. With `strict`, script errors are raised instead of only collected.
     `seed` overrides the scene's. `limits` is a dict of settings, and `vm` is "luajit" or "lua".
+    `space` is the game's own pymunk space, for the host to step and to `adopt` bodies from.
     `record` names a file for a recording, which `jostle.replay` and `rewind` need.
     `save_file` keeps the scripts' `save` values from one run to the next.
     """
@@ -80,6 +90,7 @@ class Host:
     _watcher: Watcher | None
     _recorder: Recorder | None
     _save_file: SaveFile | None
+    _overrides: Overrides = MappingProxyType({})
 
     def __init__(
         self,
@@ -92,12 +103,15 @@ class Host:
         seed: int | None = None,
         limits: Mapping[str, float] | None = None,
         vm: str | None = None,
+        space: Any = None,
         record: str | os.PathLike[str] | None = None,
         save_file: str | os.PathLike[str] | None = None,
     ) -> None:
         self._prepare()
         chosen, scene = Limits.of(limits), {} if scene is None else scene
         seed = None if seed is None else checked("seed", values.integer, seed)
+        if space is not None and record is not None:
+            raise BadValueError("cannot record with space=: a replay could not rebuild that space")
         saves = Saves()
         if save_file is not None:
             self._save_file = SaveFile(save_file)
@@ -105,7 +119,7 @@ class Host:
             weakref.finalize(self, self._save_file.write)  # for a game that never calls `close`
         try:
             if record is None:
-                self._start(scene, Folder(root), builtins, chosen, seed, vm, None, saves)
+                self._start(scene, Folder(root), builtins, chosen, seed, vm, None, saves, space)
             else:
                 if not isinstance(record, str | os.PathLike):
                     raise BadTypeError(f"record must be a path, not {values.describe(record)}")
@@ -124,7 +138,7 @@ class Host:
 
     def _prepare(self) -> None:
         """Make what outlasts a rewind."""
-        self.api = Api(self)
+        self.api: TypedApi = cast("TypedApi", Api(self))
         """Every builtin, as scripts call it."""
         self.saved = SavedValues(self)
         """The scripts' `save` values."""
@@ -150,6 +164,7 @@ class Host:
         vm: str | None,
         tape: Tape | None,
         saves: Saves,
+        space: object = None,
     ) -> None:
         """Make the world, in place of any earlier one."""
         read = read_scene(scene, folder, limits.nodes, limits.nesting)
@@ -162,8 +177,10 @@ class Host:
             strict=False,
             vm=vm,
             saves=saves,
+            space=space,
         )
         self._game.use_tape(tape)
+        self._game.overrides = self._overrides
         self._game.population.create(read.nodes)
 
     def close(self) -> None:
@@ -175,6 +192,8 @@ class Host:
         finally:
             if hasattr(self, "_game"):
                 self._game.runtime.close()
+                if self._game.adopted:
+                    self._game.adopted.leave()
             if self._save_file:
                 self._save_file.write()
 
@@ -251,7 +270,11 @@ class Host:
             raise JostleError(f"cannot {action} from inside a tick or a script's call")
         game.is_busy = True
         try:
-            yield
+            if game.adopted:
+                with game.adopted.scripts_turn():
+                    yield
+            else:
+                yield
         finally:
             game.is_busy = False
 
@@ -305,6 +328,14 @@ class Host:
         """The builtin `spawn`."""
         node: Node = self.api.spawn(prefab, point, **opts)
         return node
+
+    def adopt(self, native: Any, name: str = "", tags: Sequence[str] = ()) -> Node:
+        """Make a node of a body in the game's own `space`, or of a shape on a static body."""
+        if self._game.adopted is None:
+            raise JostleError("cannot adopt without the game's own space; start with space=")
+        name = checked("name", values.string, name)
+        tags = checked("tags", lambda raw: values.sequence(raw, values.string), tags)
+        return self._game.adopted.adopt(native, name, tags)
 
     @property
     def space(self) -> Any:

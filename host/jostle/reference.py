@@ -15,6 +15,7 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Any, Final
 
+from jostle.api_stub_writer import STUB_FILE, stub_text
 from jostle.node_fields import NODE_FIELDS
 from jostle_api.catalogue import Catalogue
 from jostle_api.declaration import REQUIRED, Builtin, Parameter
@@ -272,13 +273,18 @@ def _cell(text: str) -> str:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser("python -m jostle.reference", description="Write the page.")
-    parser.add_argument("file", nargs="?", type=Path, default=Path("docs/reference.md"))
-    file = parser.parse_args().file
-    try:
-        file.write_bytes(markdown(gather()).encode())
-    except OSError as error:
-        parser.error(f"cannot write {file}: {error.strerror}")
+    about = "Write the page, and the type stub of host.api."
+    parser = argparse.ArgumentParser("python -m jostle.reference", description=about)
+    parser.add_argument("file", nargs="?", type=Path, help="write only the page, to this file")
+    page = parser.parse_args().file
+    texts = {page or Path("docs/reference.md"): markdown(gather())}
+    if page is None:
+        texts[STUB_FILE] = stub_text()
+    for file, text in texts.items():
+        try:
+            file.write_bytes(text.encode())
+        except OSError as error:
+            parser.error(f"cannot write {file}: {error.strerror}")
 
 
 if __name__ == "__main__":

@@ -52,6 +52,7 @@ class Builtin:
     at_top_level: bool = False  # allowed while a file's top level runs
     is_the_games: bool = False
     pair_in_lua: bool = False  # Lua gets the x and y of its result; the others get the vector
+    only_reads: bool = False  # no call of it changes the game, so `jostle query` may make one
 
     @property
     def doc(self) -> str:
@@ -128,6 +129,7 @@ def builtin(
     steady: bool = False,
     at_top_level: bool = False,
     pair_in_lua: bool = False,
+    only_reads: bool = False,
 ) -> Callable[[Function], Function]:
     """Declare a function as a builtin. Its module's name is its topic in the reference."""
 
@@ -135,7 +137,8 @@ def builtin(
         topic = function.__module__.rpartition(".")[2]
         full_name = name or function.__name__
         traits = (aliases, example, lua_only, steady, at_top_level)
-        DECLARED.append(Builtin(full_name, function, topic, *traits, pair_in_lua=pair_in_lua))
+        named = {"pair_in_lua": pair_in_lua, "only_reads": only_reads}
+        DECLARED.append(Builtin(full_name, function, topic, *traits, **named))
         return function
 
     return declare

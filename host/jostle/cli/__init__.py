@@ -11,9 +11,11 @@ from jostle.cli.fmt import fmt
 from jostle.cli.lsp import lsp
 from jostle.cli.new import new
 from jostle.cli.play import play
+from jostle.cli.query import query
 from jostle.cli.replay import replay
 from jostle.cli.run import run
 from jostle.cli.stubs import stubs
+from jostle.cli.sweep import sweep
 from jostle.cli.terminal import prepare_streams
 from jostle.cli.test import test
 
@@ -24,6 +26,8 @@ app.command()(check)
 app.command()(test)
 app.command()(fmt)
 app.command()(replay)
+app.command()(query)
+app.command()(sweep)
 app.command()(edit)
 app.command()(new)
 app.command()(api)

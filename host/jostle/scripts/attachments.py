@@ -6,7 +6,7 @@ import copy
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import count
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from jostle.scripts.errors import ScriptError
 from jostle.scripts.script import Script
@@ -17,6 +17,9 @@ from jostle_physics.spelling import did_you_mean
 if TYPE_CHECKING:
     from jostle.game import Game
     from jostle.node import Node
+
+# By the names of a node and of its script: params that count for more than the scene's.
+Overrides: TypeAlias = Mapping[tuple[str, str], Mapping[str, Any]]
 
 _STAY_HOOKS = ("on_collision_stay", "on_trigger_stay")
 
@@ -93,13 +96,16 @@ class Attachments:
         node, library = attachment.node, self._game.library
         node._places += 1
         script = Script(next(self._ids), attachment, program)
+        params, overrides = attachment.params_for(program, among), self._game.overrides
+        if overrides and (chosen := overrides.get((node.name, program.name))):
+            params = {**(params or {}), **chosen}
         return script, InstanceSpec(
             script._id,
             node,
             library.program_id(attachment.file, program.name),
             node._places,
             *library.seeds(node.id, node._places, attachment.file),
-            attachment.params_for(program, among),
+            params,
         )
 
     def keep(self, script: Script) -> None:

@@ -59,7 +59,7 @@ def _require_present(game: Game, *entities: Entity) -> None:
             raise BadValueError(f"{entity.label} was destroyed")
 
 
-@builtin("log assembly.info(self).mass", name="assembly.info")
+@builtin("log assembly.info(self).mass", name="assembly.info", only_reads=True)
 def info(game: Game, node: Whole) -> AssemblyInfo:
     """`mass`, `com`, `vel`, `ang_vel`, `inertia`, `parts`, `grounded`, `anchored` and `gripped`.
 
@@ -103,7 +103,7 @@ def impulse_at(game: Game, node: BodyNode, v: Vec3, at: Point) -> None:
     game.physics.motion.apply_impulse(node, v, at)
 
 
-@builtin("let blows = assembly.impacts(self)", name="assembly.impacts")
+@builtin("let blows = assembly.impacts(self)", name="assembly.impacts", only_reads=True)
 def impacts(game: Game, node: Whole) -> list[Impact]:
     """What began to hit the body in the latest step, hardest first.
 

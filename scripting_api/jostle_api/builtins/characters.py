@@ -27,7 +27,7 @@ def jump(game: Game, node: CharacterNode, speed: NonNegative | None = None) -> b
     return node.active and character._walker.jump(character.jump_speed if speed is None else speed)
 
 
-@builtin("let can_jump = grounded(self)")
+@builtin("let can_jump = grounded(self)", only_reads=True)
 def grounded(game: Game, node: BodyNode) -> bool:
     """Whether a body or a character stands on something."""
     return footing_of(game.physics, node).ground is not None

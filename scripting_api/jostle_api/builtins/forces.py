@@ -40,7 +40,7 @@ def apply_torque_impulse(game: Game, node: BodyNode, v: Angle) -> None:
     game.physics.motion.apply_torque_impulse(node, v)
 
 
-@builtin("log velocity(self).y")
+@builtin("log velocity(self).y", only_reads=True)
 def velocity(node: BodyNode) -> Vec3:
     """A body's velocity in m/s. It shows an impulse at once."""
     return node.velocity
@@ -88,7 +88,7 @@ def clear_forces(game: Game, node: BodyNode) -> None:
     game.physics.motion.clear_forces(node)
 
 
-@builtin("log gravity()")
+@builtin("log gravity()", only_reads=True)
 def gravity(game: Game) -> Vec3:
     """The world's gravity in m/s²."""
     return game.physics.gravity

@@ -15,13 +15,13 @@ def load(game: Game, name: str) -> None:
     game.levels.ask_for(name)
 
 
-@builtin("log scene.current()", name="scene.current")
+@builtin("log scene.current()", name="scene.current", only_reads=True)
 def current(game: Game) -> str:
     """The running scene's name, as `scene.load` takes it. It is empty for a Python dict."""
     return game.levels.current
 
 
-@builtin('log save.get("best", 0)', name="save.get")
+@builtin('log save.get("best", 0)', name="save.get", only_reads=True)
 def get_saved(game: Game, key: str, default: Any = None) -> Any:
     """A copy of a saved value, or `default` if there is none."""
     value = game.saves.get(key)

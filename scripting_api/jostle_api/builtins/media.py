@@ -33,13 +33,13 @@ def set_field_strength(node: FieldNode, s: float) -> None:
     component(node, ForceField).strength = s
 
 
-@builtin("log in_water(self)")
+@builtin("log in_water(self)", only_reads=True)
 def in_water(game: Game, node: Entity) -> bool:
     """Whether a node's centre, or any part of its dynamic body, is under water."""
     return is_wet(game.physics, node)
 
 
-@builtin("log water_depth(self)")
+@builtin("log water_depth(self)", only_reads=True)
 def water_depth(game: Game, node: Entity) -> float:
     """How far a node's centre is below the surface of water, or 0 if it is not in any."""
     sample = water_at(game.physics, node.world_position)

@@ -18,7 +18,7 @@ def set_thrust(node: ThrusterNode, throttle: float) -> None:
     component(node, Thruster).throttle = throttle
 
 
-@builtin("log thrust(self)")
+@builtin("log thrust(self)", only_reads=True)
 def thrust(node: ThrusterNode) -> float:
     """What a thruster fires at now, from 0 to 1. It follows the throttle over the spool time."""
     return component(node, Thruster).thrust
@@ -41,7 +41,7 @@ def break_joint(node: JointNode) -> None:
     component(node, Joint).break_apart()
 
 
-@builtin("log joint_broken(self)")
+@builtin("log joint_broken(self)", only_reads=True)
 def joint_broken(node: JointNode) -> bool:
     """Whether a joint has broken."""
     return component(node, Joint).broken

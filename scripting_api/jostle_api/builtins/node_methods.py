@@ -10,7 +10,7 @@ from jostle_api.protocol import Game
 from jostle_physics.entity import Entity
 
 
-@builtin('log self.has_tag("enemy")', name="node.has_tag")
+@builtin('log self.has_tag("enemy")', name="node.has_tag", only_reads=True)
 def has_tag(node: Entity, tag: str) -> bool:
     """Whether the node has a tag. A destroyed node still answers."""
     return tag in node.tags
@@ -28,13 +28,13 @@ def remove_tag(node: Entity, tag: str) -> None:
     node.handle.remove_tag(tag)
 
 
-@builtin("let parts = self.children()", name="node.children")
+@builtin("let parts = self.children()", name="node.children", only_reads=True)
 def children(node: Entity) -> list[Entity]:
     """The node's children."""
     return [child._entity for child in node.handle.children()]
 
 
-@builtin('let arm = self.get_child("arm")', name="node.get_child")
+@builtin('let arm = self.get_child("arm")', name="node.get_child", only_reads=True)
 def get_child(node: Entity, name: str) -> Entity | None:
     """The child with a name, or else the nearest such descendant, or nothing."""
     child = node.handle.get_child(name)

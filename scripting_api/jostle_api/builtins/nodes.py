@@ -11,25 +11,25 @@ from jostle_physics.entity import Entity
 from jostle_physics.vectors import UNIT_X, UNIT_Y, ZERO, Vec3, rotate
 
 
-@builtin('let door = find("door")', steady=True)
+@builtin('let door = find("door")', steady=True, only_reads=True)
 def find(game: Game, name: str) -> Entity | None:
     """The first node with a name, or nothing."""
     return next(iter(game.nodes.named(name)), None)
 
 
-@builtin('let crates = find_all("crate")')
+@builtin('let crates = find_all("crate")', only_reads=True)
 def find_all(game: Game, name: str) -> list[Entity]:
     """Every node with a name, oldest first."""
     return list(game.nodes.named(name))
 
 
-@builtin('let foes = find_tagged("enemy")')
+@builtin('let foes = find_tagged("enemy")', only_reads=True)
 def find_tagged(game: Game, tag: str) -> list[Entity]:
     """Every node with a tag, oldest first."""
     return list(game.nodes.tagged(tag))
 
 
-@builtin('let foe = nearest("enemy", 10)')
+@builtin('let foe = nearest("enemy", 10)', only_reads=True)
 def nearest(
     game: Game, tag: str, radius: NonNegative | None = None, *, caller: Entity | None
 ) -> Entity | None:
@@ -44,13 +44,13 @@ def nearest(
     return best
 
 
-@builtin('log count("enemy")', steady=True)
+@builtin('log count("enemy")', steady=True, only_reads=True)
 def count(game: Game, tag: str) -> int:
     """How many nodes have a tag."""
     return len(game.nodes.tagged(tag))
 
 
-@builtin('log exists(find("boss"))')
+@builtin('log exists(find("boss"))', only_reads=True)
 def exists(game: Game, node: Unchecked = None) -> bool:
     """Whether this is a node that has not been destroyed. Nothing is not."""
     return game.nodes.exists(node)
@@ -80,13 +80,13 @@ def destroy(game: Game, node: NodeOrGone) -> None:
         game.population.destroy(node)
 
 
-@builtin("log distance(self, (3, 4))")
+@builtin("log distance(self, (3, 4))", only_reads=True)
 def distance(a: Point, b: Point) -> float:
     """The distance between two points or nodes."""
     return _length(b - a)
 
 
-@builtin("let way = direction(self, (3, 4))")
+@builtin("let way = direction(self, (3, 4))", only_reads=True)
 def direction(a: Point, b: Point) -> Vec3:
     """The unit vector from `a` to `b`, or zero if they are at one place."""
     return (b - a) / (_length(b - a) or 1.0)
@@ -97,19 +97,19 @@ def _length(v: Vec3) -> float:
     return math.sqrt(v.dot(v))
 
 
-@builtin("apply_force(self, forward(self) * 10)")
+@builtin("apply_force(self, forward(self) * 10)", only_reads=True)
 def forward(node: Entity) -> Vec3:
     """The way that a node faces, as a unit vector in the world: its local +X."""
     return rotate(UNIT_X, node.world_pose.rotation)
 
 
-@builtin("apply_force(self, right(self) * 10)")
+@builtin("apply_force(self, right(self) * 10)", only_reads=True)
 def right(node: Entity) -> Vec3:
     """A node's local +X, as a unit vector in the world."""
     return rotate(UNIT_X, node.world_pose.rotation)
 
 
-@builtin("apply_force(self, up(self) * 10)")
+@builtin("apply_force(self, up(self) * 10)", only_reads=True)
 def up(node: Entity) -> Vec3:
     """A node's local +Y, as a unit vector in the world."""
     return rotate(UNIT_Y, node.world_pose.rotation)

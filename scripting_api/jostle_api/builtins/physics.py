@@ -31,7 +31,7 @@ def pause(game: Game, on: bool = True) -> None:
     game.ticker.physics_steps = 0 if on else None
 
 
-@builtin("log physics.is_paused()", name="physics.is_paused")
+@builtin("log physics.is_paused()", name="physics.is_paused", only_reads=True)
 def is_paused(game: Game) -> bool:
     """Whether `physics.pause` has stopped the simulation."""
     return game.ticker.physics_steps is not None

@@ -90,7 +90,7 @@ def _hit(found: queries.Hit) -> Hit:
     return Hit(entity.handle, part.handle, None, point, normal, distance)
 
 
-@builtin("let ground = raycast(self, (0, -1), 20)")
+@builtin("let ground = raycast(self, (0, -1), 20)", only_reads=True)
 def raycast(
     game: Game, point: Point, direction: Direction, max: NonNegative, **only: Unpack[Only]
 ) -> Hit | None:
@@ -99,7 +99,7 @@ def raycast(
     return None if found is None else _hit(found)
 
 
-@builtin('let foes = raycast_all(self, (1, 0), 50, "enemy")')
+@builtin('let foes = raycast_all(self, (1, 0), 50, "enemy")', only_reads=True)
 def raycast_all(
     game: Game, point: Point, direction: Direction, max: NonNegative, **only: Unpack[Only]
 ) -> list[Hit]:
@@ -108,7 +108,7 @@ def raycast_all(
     return [_hit(each) for each in found]
 
 
-@builtin("let bump = spherecast(self, 0.5, (1, 0), 10)")
+@builtin("let bump = spherecast(self, 0.5, (1, 0), 10)", only_reads=True)
 def spherecast(
     game: Game,
     point: Point,
@@ -123,7 +123,7 @@ def spherecast(
     return shapecast(game, (Probe(Sphere(radius), ZERO), None), point, direction, max, **only)
 
 
-@builtin("let landing = shapecast({size: (1, 2)}, self, (0, -1), 10)")
+@builtin("let landing = shapecast({size: (1, 2)}, self, (0, -1), 10)", only_reads=True)
 def shapecast(
     game: Game,
     collider: Shape,
@@ -143,7 +143,7 @@ def shapecast(
     return None if found is None else _hit(found)
 
 
-@builtin("let clear = line_of_sight(self, (10, 2))")
+@builtin("let clear = line_of_sight(self, (10, 2))", only_reads=True)
 def line_of_sight(game: Game, a: End, b: End, **only: Unpack[Only]) -> bool:
     """Whether nothing solid lies between two points. A node given as either is not in the way."""
     (start, seer), (end, seen) = a, b
@@ -155,7 +155,7 @@ def line_of_sight(game: Game, a: End, b: End, **only: Unpack[Only]) -> bool:
     return found is None or found.distance >= reach * (1 - 1e-6)
 
 
-@builtin('let coin = overlap_sphere(self, 2, "coin")')
+@builtin('let coin = overlap_sphere(self, 2, "coin")', only_reads=True)
 def overlap_sphere(
     game: Game, point: Point, radius: NonNegative, **only: Unpack[Only]
 ) -> Entity | None:
@@ -163,7 +163,7 @@ def overlap_sphere(
     return next(iter(overlap_sphere_all(game, point, radius, **only)), None)
 
 
-@builtin("let near = overlap_sphere_all(self, 2)")
+@builtin("let near = overlap_sphere_all(self, 2)", only_reads=True)
 def overlap_sphere_all(
     game: Game, point: Point, radius: NonNegative, **only: Unpack[Only]
 ) -> list[Entity]:
@@ -171,13 +171,13 @@ def overlap_sphere_all(
     return game.physics.queries.overlap_sphere(point, radius, _filter(game, only))
 
 
-@builtin('let foe = overlap_box(self, (4, 2), "enemy")')
+@builtin('let foe = overlap_box(self, (4, 2), "enemy")', only_reads=True)
 def overlap_box(game: Game, point: Point, size: Size, **only: Unpack[Only]) -> Entity | None:
     """The nearest node that a box of these full extents touches, or nothing."""
     return next(iter(overlap_box_all(game, point, size, **only)), None)
 
 
-@builtin("let inside = overlap_box_all(self, (4, 2))")
+@builtin("let inside = overlap_box_all(self, (4, 2))", only_reads=True)
 def overlap_box_all(game: Game, point: Point, size: Size, **only: Unpack[Only]) -> list[Entity]:
     """The nodes that a box touches, nearest to its centre first."""
     return game.physics.queries.overlap(Probe(Box(size), point), _filter(game, only))

@@ -26,7 +26,7 @@ def spawner_burst(node: SpawnerNode, n: Count) -> None:
     component(node, Spawner).emit(n)
 
 
-@builtin("log spawned_count(self)")
+@builtin("log spawned_count(self)", only_reads=True)
 def spawned_count(node: SpawnerNode) -> int:
     """How many of a spawner's copies are still alive."""
     return component(node, Spawner).spawned_count
