@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from contextlib import nullcontext
 from functools import wraps
 from typing import TYPE_CHECKING, Any
 
@@ -84,7 +85,8 @@ class Api:
         builtin = game.catalogue.find(name)
         if builtin is None:
             raise NoSuchFieldError(f"there is no builtin '{name}'")
-        result = call(builtin, game, None, arguments, options)
+        with game.adopted.scripts_turn() if game.adopted else nullcontext():
+            result = call(builtin, game, None, arguments, options)
         game.raise_if_strict()
         return list(map(_public, result)) if type(result) is list else _public(result)
 

@@ -10,6 +10,8 @@ from jostle_physics.errors import BadValueError
 
 if TYPE_CHECKING:
     from jostle.game import Game
+    from jostle.node import Node
+    from jostle_physics.entity import Entity
 
 _SUFFIX: Final = ".json"
 
@@ -48,15 +50,26 @@ class Levels:
         self._empty_the_world()
         # A player's `on_destroy` may ask for "game over", which must not undo a win.
         self.coming = None
-        game.replace_world(scene)
+        (game.reuse_world if game.adopted else game.replace_world)(scene)
         game.population.create(scene.nodes)
         game.events.tell_host("scene_loaded", self.current, None)
 
     def _empty_the_world(self) -> None:
         # What `on_destroy` spawns has yet to start, and so goes without a hook in the next round.
         game = self._game
-        while game.nodes.present:
-            for node in game.nodes.living():
-                if node._entity.parent is None:
-                    game.population.destroy(node._entity)
+        for node in game.nodes.living() if game.adopted else ():
+            if node._entity.adopted and not _is_kept(node._entity.parent or node._entity):
+                node.parent = None
+        while leaving := [n._entity for n in game.nodes.present.values() if not self._stays(n)]:
+            for entity in leaving:
+                if entity.parent is None:
+                    game.population.destroy(entity)
             game.population.remove_doomed()
+
+    def _stays(self, node: Node) -> bool:
+        return self._game.adopted is not None and node.alive and _is_kept(node._entity)
+
+
+def _is_kept(entity: Entity) -> bool:
+    """Adopted nodes are the game's, and outlast a scene along with their descendants."""
+    return any(each.adopted for each in entity.lineage())

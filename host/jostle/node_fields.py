@@ -49,18 +49,29 @@ class NodeField(Generic[Read, Written]):
             return self
         if not self._outlives:
             refuse_departed(node, self.name)
+            if node._entity.adopted:
+                _refresh(node)
         return self._read(node)
 
     def __set__(self, node: Node, value: Written) -> None:
         refuse_departed(node, self.name)
         if self._write is None:
             raise ReadOnlyError(f"{self.name} of node '{node._entity.name}' is read-only")
+        if node._entity.adopted:
+            _refresh(node)
         try:
             self._write(node, value)
         except FieldError:
             raise
         except (BadTypeError, BadValueError) as error:
             raise prefixed(f"{self.name} of node '{node._entity.name}'", error) from None
+        if node._entity.adopted:
+            _refresh(node)
+
+
+def _refresh(node: Node) -> None:
+    assert node._game.adopted is not None
+    node._game.adopted.refresh(node._entity)
 
 
 def read_only(

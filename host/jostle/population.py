@@ -165,6 +165,8 @@ class Population:
     def destroy(self, entity: Entity) -> None:
         nodes = self._game.nodes
         newly = [each for each in entity.subtree() if each.id not in nodes.doomed]
+        if self._game.adopted:
+            self._game.adopted.refuse_to_destroy(newly)
         if self._game.view.followed in newly:
             self._game.view.set("follow", None)
         for each in newly:
@@ -191,5 +193,7 @@ class Population:
         game.attachments.forget(leaving)
         for node in leaving:
             game.physics.remove(node._entity)
+            if game.adopted and node._entity.adopted:
+                game.adopted.dismiss(node._entity)
             game.nodes.departed[node.id] = game.nodes.present.pop(node.id)
             game.events.tell_host("destroyed", None, node._entity)

@@ -96,6 +96,8 @@ class Ticker:
         game.physics.run_components()
         if game.tape:
             game.tape.run_on_tick(self.on_tick)
+        elif game.adopted:
+            game.adopted.run_on_tick()
         else:
             for callback in self.on_tick:
                 callback()
@@ -107,6 +109,8 @@ class Ticker:
         for entity, data in game.physics.impacts.take():
             game.events.tell_host("impact", data, entity)
         self._tell_contacts(contacts + self._stays())
+        if game.adopted:
+            game.adopted.catch_up()  # the game's handlers may have removed bodies
         self._lap("contacts")
 
     def run_frame(self, seconds: float) -> None:

@@ -26,6 +26,7 @@ class Entity:
     __slots__ = (
         "_table",
         "active",
+        "adopted",
         "alive",
         "body_entity",
         "children",
@@ -49,6 +50,7 @@ class Entity:
         self.handle: Any = None  # what a field that names this node reads as
         self.alive = True  # until it is removed
         self.enabled = True
+        self.adopted = False  # its body or shapes are the game's own
         self.active = False  # activated, and enabled along with all its ancestors
         self.chosen_layer: str | None = None
         self.parent: Entity | None = None
@@ -72,7 +74,7 @@ class Entity:
             return self.chosen_layer
         collider: Any = self.components.get("collider")
         if collider is None:
-            return "default"
+            return "static" if self.adopted and self.body_entity is None else "default"
         if collider._values["trigger"]:
             return "trigger"
         return "static" if self.body_entity is None else "default"

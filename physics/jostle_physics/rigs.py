@@ -94,7 +94,8 @@ class Rigs:
         self.weigh()
 
     def _assign_rig(self, entity: Entity) -> None:
-        owner = entity.body_entity or (entity if "collider" in entity.components else None)
+        has_shapes = "collider" in entity.components or entity.adopted
+        owner = entity.body_entity or (entity if has_shapes else None)
         own = entity.rig if entity.rig is not None and entity.rig.entity is entity else None
         if owner is entity:
             entity.rig = own or Rig(entity)

@@ -56,6 +56,7 @@ class Simulation:
         resolve: Callable[[Any, Entity], Entity],
         held: Callable[[str], bool],
         seed: int | None = None,
+        space: object = None,
     ) -> None:
         self.settings, self.table = settings, table
         self.witness: Witness | None = None
@@ -68,7 +69,7 @@ class Simulation:
         # Rows that got where they are without moving there. Whoever draws empties this.
         self.jumped: set[int] = set()
         self._notices: list[Notice] = []
-        self.world = create_world(settings, table)
+        self.world = create_world(settings, table, space)
         self.layers = Layers(settings)
         self.ignored = IgnoredPairs(self.world)
         self.rigs = Rigs(self.world, table)
@@ -317,6 +318,10 @@ class Simulation:
         if gravity != self._gravity:
             self._gravity = gravity
             self.world.set_gravity(gravity)
+
+    def follow_gravity(self, gravity: Vec3) -> None:
+        """Note the gravity that a game has given its own world."""
+        self._gravity = gravity
 
     @property
     def up(self) -> Vec3:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from typing import Final
 
 from jostle_physics.settings import WorldSettings
+from jostle_physics.shared import SharedWorld
 from jostle_physics.simulation import Simulation
 
 
@@ -54,7 +55,9 @@ def edit_world(physics: Simulation, old: WorldSettings, new: WorldSettings) -> I
     for name in {**LIVE_FIELDS, **WorldSettings.fields}:
         if name == "camera" or old._values[name] == new._values[name]:
             continue
-        if name in LIVE_FIELDS:
+        if name == "gravity" and isinstance(physics.world, SharedWorld):
+            yield "world.gravity is not used: the game's space has its own"
+        elif name in LIVE_FIELDS:
             LIVE_FIELDS[name](physics, old, new)
             yield f"world.{name} changed"
         else:

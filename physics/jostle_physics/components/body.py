@@ -137,6 +137,7 @@ class Body(Component):
         entity = self._entity
         if (
             "collider" not in entity.components
+            and not entity.adopted
             and next(colliders_under(self._entity), None) is None
         ):
             entity.components["collider"] = self._default_box = Collider(

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 import pymunk
 
-from jostle_physics.backends.chipmunk.records import Fixture, Solid
+from jostle_physics.backends.chipmunk.records import FIRST_GROUP, Fixture, Solid
 from jostle_physics.vectors import Vec3, rotate
 from jostle_physics.world import ALL_LAYERS, ONE_WAY_FACING, ColliderId, QueryFilter, RayHit
 
@@ -19,7 +19,8 @@ _Ray = tuple[tuple[float, float], tuple[float, float], float, float, float]
 
 @lru_cache(maxsize=4096)
 def _shape_filter(skip_body: int | None, layers: int) -> pymunk.ShapeFilter:
-    return pymunk.ShapeFilter(0 if skip_body is None else skip_body + 1, ALL_LAYERS, layers)
+    group = 0 if skip_body is None else FIRST_GROUP + skip_body
+    return pymunk.ShapeFilter(group, ALL_LAYERS, layers)
 
 
 def open_side(fixture: Fixture) -> Vec3 | None:
@@ -39,6 +40,8 @@ class Casts:
         self._fixtures = fixtures
         # Moving bodies that were put somewhere since the space last filed their shapes.
         self.misfiled: dict[pymunk.Body, None] = {}
+        # Layers that the engine cannot judge: all, if a game's own shapes bring their own filters.
+        self.unfiltered = 0
 
     def refile(self) -> None:
         for body in self.misfiled:
@@ -48,6 +51,10 @@ class Casts:
     def _accepted(self, shape: pymunk.Shape, only: QueryFilter) -> ColliderId | None:
         fixture = self._fixtures.get(shape)
         if fixture is None or (fixture.definition.trigger and not only.triggers):
+            return None
+        if self.unfiltered and (
+            fixture.solid.row == only.skip_body or not fixture.definition.layer & only.layers
+        ):
             return None
         if only.as_body and _passes_through(fixture.solid, only.skip_body):
             return None
@@ -86,7 +93,7 @@ class Casts:
         ray = self._aim(origin, direction, reach)
         if ray is None:
             return None
-        shape_filter = _shape_filter(only.skip_body, only.layers)
+        shape_filter = _shape_filter(only.skip_body, only.layers | self.unfiltered)
         found = self._space.segment_query_first(ray[0], ray[1], 0.0, shape_filter)
         if found is None:
             return None
@@ -101,14 +108,16 @@ class Casts:
         ray = self._aim(origin, direction, reach)
         if ray is None:
             return []
-        shape_filter = _shape_filter(only.skip_body, only.layers)
+        shape_filter = _shape_filter(only.skip_body, only.layers | self.unfiltered)
         found = self._space.segment_query(ray[0], ray[1], 0.0, shape_filter)
         return list(filter(None, (self._hit(each, ray, only) for each in found)))
 
     def shapes_within(self, bounds: pymunk.BB, only: QueryFilter) -> list[pymunk.Shape]:
         """Those whose own bounds meet these, in the order of their colliders."""
         self.refile()
-        found = self._space.bb_query(bounds, _shape_filter(only.skip_body, only.layers))
+        found = self._space.bb_query(
+            bounds, _shape_filter(only.skip_body, only.layers | self.unfiltered)
+        )
         accepted = [shape for shape in found if self._accepted(shape, only) is not None]
         return sorted(accepted, key=lambda shape: (self._fixtures[shape].id, shape.bb))
 
@@ -116,7 +125,7 @@ class Casts:
         self, center: Vec3, radius: float, only: QueryFilter
     ) -> list[tuple[ColliderId, float]]:
         self.refile()
-        shape_filter = _shape_filter(only.skip_body, only.layers)
+        shape_filter = _shape_filter(only.skip_body, only.layers | self.unfiltered)
         reach = math.nextafter(radius, math.inf)  # the engine leaves out what just touches
         found = self._space.point_query(center[:2], reach, shape_filter)
         gaps = ((self._accepted(each.shape, only), max(each.distance, 0.0)) for each in found)
@@ -127,6 +136,7 @@ class Casts:
     ) -> Iterator[tuple[pymunk.Shape, Fixture]]:
         """The shapes whose bounding boxes reach into this one."""
         self.refile()
-        for shape in self._space.bb_query(bounds, _shape_filter(only.skip_body, only.layers)):
+        shape_filter = _shape_filter(only.skip_body, only.layers | self.unfiltered)
+        for shape in self._space.bb_query(bounds, shape_filter):
             if self._accepted(shape, only) is not None:
                 yield shape, self._fixtures[shape]

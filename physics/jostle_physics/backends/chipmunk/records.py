@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Final
 
 import pymunk
 
@@ -11,6 +11,14 @@ from jostle_physics.world import BodyDef, ColliderDef, ColliderId
 if TYPE_CHECKING:
     from jostle_physics.backends.chipmunk.joints import Link
     from jostle_physics.backends.chipmunk.seams import Seams
+
+BODY_TYPES: Final = {
+    "dynamic": pymunk.Body.DYNAMIC,
+    "kinematic": pymunk.Body.KINEMATIC,
+    "static": pymunk.Body.STATIC,
+}
+# Each body's shapes have a group: this plus its row, which is clear of any that a game would pick.
+FIRST_GROUP: Final = 0x4A000000
 
 
 class Solid:

@@ -6,7 +6,7 @@ from itertools import groupby, pairwise
 
 import pymunk
 
-from jostle_physics.backends.chipmunk.records import Fixture, Solid
+from jostle_physics.backends.chipmunk.records import FIRST_GROUP, Fixture, Solid
 from jostle_physics.backends.chipmunk.seams import Seams
 from jostle_physics.outlines import Filled, Point, fill_heightfield, fill_outline
 from jostle_physics.values import SMALLEST
@@ -89,7 +89,7 @@ def make_fixture(collider: ColliderId, solid: Solid, definition: ColliderDef) ->
     seams = Seams(solid.body, filled) if filled and filled.pieces else None
     shapes = list(seams.pieces) if seams else _bare_shapes(solid.body, definition)
     # A group for each body lets a query skip one.
-    shape_filter = pymunk.ShapeFilter(solid.row + 1, definition.layer, definition.meets)
+    shape_filter = pymunk.ShapeFilter(FIRST_GROUP + solid.row, definition.layer, definition.meets)
     for shape in shapes:
         shape.filter = shape_filter
         # The engine multiplies the two sides, so roots give the geometric mean.

@@ -87,6 +87,7 @@ def keep_a_shape(solid: Solid, space: pymunk.Space) -> None:
 
 def drop_ghost(solid: Solid, space: pymunk.Space) -> None:
     if solid.ghost is not None:
-        space.remove(solid.ghost)
+        if solid.ghost.space:  # the game may have removed it
+            space.remove(solid.ghost)
         solid.ghost.body = None
         solid.ghost = None

@@ -29,6 +29,8 @@ def _resting(solid: Solid) -> bool:
 def may_meet(first: Solid, second: Solid) -> bool:
     if first.definition.type == second.definition.type == "static" or second.row in first.ignored:
         return False
+    if first.row == second.row:
+        return False
     return not any(link.keeps_apart and link in second.links for link in first.links)
 
 
@@ -54,7 +56,6 @@ class Touches:
         self._parked: dict[Solid, None] = {}
         self._parked_rows: Rows | None = None
         self._to_survey: dict[Fixture, None] = {}
-        space.on_collision(begin=self._begin, separate=self._separate)
         space.on_collision(ATTENDED, pre_solve=self._attend)
         self.one_ways = OneWays(space, fixtures)
         self._on_seams: set[Pair] = set()  # just begun, and so far only where pieces join
@@ -81,7 +82,7 @@ class Touches:
             self._ties[pair.first.solid.row] += change
             self._ties[pair.second.solid.row] += change
 
-    def _begin(self, arbiter: pymunk.Arbiter, space: pymunk.Space, data: object) -> None:
+    def begin(self, arbiter: pymunk.Arbiter, space: pymunk.Space, data: object) -> None:
         a, b = arbiter.shapes
         if a not in self._fixtures or b not in self._fixtures:
             return  # a shape that the game added to the space itself
@@ -142,7 +143,7 @@ class Touches:
             place, way = Vec3(*point, 0.0), Vec3(*(normal * sign), 0.0)
             self._began[pair] = Touch(*pair.key, place, way, speed, 0.0)
 
-    def _separate(self, arbiter: pymunk.Arbiter, space: pymunk.Space, data: object) -> None:
+    def separate(self, arbiter: pymunk.Arbiter, space: pymunk.Space, data: object) -> None:
         a, b = arbiter.shapes
         first, second = self._fixtures.get(a), self._fixtures.get(b)
         if first is None or second is None:
@@ -195,6 +196,16 @@ class Touches:
                             self._began[pair] = describe(pair, points, sign)
                         if pair.solid and not solid.body.is_sleeping and other not in fixtures:
                             yield other.solid.body
+
+    def discover(self, fixture: Fixture) -> None:
+        """Find the touches of a collider whose shapes were in the space before it was made."""
+        for shape in fixture.live_shapes:
+            for found in self._space.shape_query(shape):
+                other = self._fixtures.get(found.shape)
+                if other is not None and may_meet(fixture.solid, other.solid):
+                    pair, sign, is_new = self._meet(shape, found.shape, False)
+                    if is_new:
+                        self._began[pair] = describe(pair, found.contact_point_set, sign)
 
     def after_substep(self) -> None:
         """Now the solver has dealt with the touches that began in it."""

@@ -16,13 +16,14 @@ from jostle_physics.backends.chipmunk.chains import Chains
 from jostle_physics.backends.chipmunk.exchange import Exchange
 from jostle_physics.backends.chipmunk.glides import Glides
 from jostle_physics.backends.chipmunk.joints import ERROR_BIAS, Link, discard, position_lock
-from jostle_physics.backends.chipmunk.records import Fixture, Solid
+from jostle_physics.backends.chipmunk.records import BODY_TYPES, Fixture, Solid
 from jostle_physics.backends.chipmunk.shapes import make_fixture, mass_properties
 from jostle_physics.backends.chipmunk.sleep import drop_ghost, keep_a_shape, put_to_sleep, settle
 from jostle_physics.backends.chipmunk.springs import LINKS
 from jostle_physics.backends.chipmunk.sweeps import Sweeps
 from jostle_physics.backends.chipmunk.touches import Touches
 from jostle_physics.backends.chipmunk.volumes import volumes
+from jostle_physics.outlines import Point
 from jostle_physics.settings import WorldSettings
 from jostle_physics.state import STRIDE, StateTable
 from jostle_physics.values import SMALLEST
@@ -47,11 +48,6 @@ from jostle_physics.world import (
     World,
 )
 
-_TYPES: Final = {
-    "dynamic": pymunk.Body.DYNAMIC,
-    "kinematic": pymunk.Body.KINEMATIC,
-    "static": pymunk.Body.STATIC,
-}
 _SLOP: Final = 0.005  # metres of overlap that keep a resting contact from flickering
 _ITERATIONS: Final = 30  # with pymunk's 10, a stack of 15 boxes topples
 _SLEEP_AFTER: Final = 0.5  # seconds at rest
@@ -62,16 +58,13 @@ _REST_SPEED: Final = 0.001
 
 
 class ChipmunkWorld(World):
-    def __init__(self, settings: WorldSettings, table: StateTable) -> None:
+    def __init__(
+        self, settings: WorldSettings, table: StateTable, space: pymunk.Space | None = None
+    ) -> None:
         self._table = table
         self._units_per_metre = settings.units_per_metre
         self._allow_sleep = settings.allow_sleep
-        self._space = space = pymunk.Space()
-        space.collision_slop = _SLOP * self._units_per_metre
-        space.collision_bias = ERROR_BIAS
-        space.iterations = settings.iterations or _ITERATIONS
-        if settings.allow_sleep:
-            space.sleep_time_threshold = max(_SLEEP_AFTER, 2 / settings.tick_rate)
+        self._space = space = space or pymunk.Space()
         self._solids: dict[int, Solid] = {}
         self._fixtures: dict[ColliderId, Fixture] = {}
         self._by_shape: dict[pymunk.Shape, Fixture] = {}
@@ -87,8 +80,19 @@ class ChipmunkWorld(World):
         )
         self._casts = Casts(space, self._by_shape)
         self._ccd = Ccd(space, self._by_shape, self._exchange, self._touches)
-        self._sweeps = Sweeps(self._casts, space.collision_slop)
         self._glides = Glides(self._units_per_metre)
+        self._take_over(settings)
+        self._sweeps = Sweeps(self._casts, space.collision_slop)
+
+    def _take_over(self, settings: WorldSettings) -> None:
+        """Give the space its settings and its handlers."""
+        space = self._space
+        space.collision_slop = _SLOP * self._units_per_metre
+        space.collision_bias = ERROR_BIAS
+        space.iterations = settings.iterations or _ITERATIONS
+        if settings.allow_sleep:
+            space.sleep_time_threshold = max(_SLEEP_AFTER, 2 / settings.tick_rate)
+        space.on_collision(begin=self._touches.begin, separate=self._touches.separate)
         self.set_gravity(settings.gravity)
 
     @property
@@ -100,6 +104,9 @@ class ChipmunkWorld(World):
         self._space.idle_speed_threshold = max(
             math.hypot(*self._gravity) * _REST_FALL_TIME, _REST_SPEED * self._units_per_metre
         )
+        self._wake_all()
+
+    def _wake_all(self) -> None:
         rows = self._exchange.moving
         for row in rows[self._table.rows[rows, state.ASLEEP] != 0].tolist():
             self.wake(row)
@@ -148,14 +155,18 @@ class ChipmunkWorld(World):
     # Bodies.
 
     def add_body(self, body: int, definition: BodyDef, position: Vec3, rotation: Vec3) -> None:
-        native = pymunk.Body(1.0, 1.0, _TYPES[definition.type])
+        native = pymunk.Body(1.0, 1.0, BODY_TYPES[definition.type])
         native.position = position[:2]
         if rotation.z:
             native.angle = rotation.z
         self._space.add(native)
+        self._enrol(body, definition, native)
+
+    def _enrol(self, body: int, definition: BodyDef, native: pymunk.Body) -> Solid:
         solid = self._solids[body] = Solid(body, definition, native)
         solid.ignored = self._ignored.get(body, solid.ignored)
         self._exchange.add(solid)
+        return solid
 
     def change_body(self, body: int, definition: BodyDef) -> None:
         solid = self._solids[body]
@@ -178,7 +189,7 @@ class ChipmunkWorld(World):
         drop_ghost(solid, self._space)
         self._space.remove(native)
         # Every type starts from rest, about its origin; the table has the velocity that it keeps.
-        native.body_type = _TYPES[solid.definition.type]
+        native.body_type = BODY_TYPES[solid.definition.type]
         native.center_of_gravity = native.velocity = native.force = (0.0, 0.0)
         native.angular_velocity = native.torque = 0.0
         native.angle, native.position = goal[2], goal[:2]
@@ -190,7 +201,7 @@ class ChipmunkWorld(World):
         for fixture in solid.colliders:
             self._wake_neighbours(fixture)
             self._touches.survey_later(fixture)
-            shapes += fixture.live_shapes
+            shapes += [shape for shape in fixture.live_shapes if shape.space]
         self._space.remove(*shapes)
         return shapes
 
@@ -207,7 +218,8 @@ class ChipmunkWorld(World):
         self._casts.misfiled.pop(solid.body, None)
         self._exchange.remove(solid)
         drop_ghost(solid, self._space)
-        self._space.remove(solid.body)
+        if solid.body.space:  # the game may have removed it
+            self._space.remove(solid.body)
 
     def native_body(self, body: int) -> pymunk.Body:
         return self._solids[body].body
@@ -216,12 +228,11 @@ class ChipmunkWorld(World):
         solid = self._solids[body]
         native, definition = solid.body, solid.definition
         if definition.type == "dynamic":
-            mass, local, moment = mass_properties(
-                solid.colliders, own, center and center[:2], self._units_per_metre
-            )
-            self._exchange.drag.update(solid, mass, moment)
-            native.mass, solid.moment = mass, moment
-            self._moments[body] = moment
+            mass, local, moment = self._weigh(solid, own, center)
+            # A game stops its own body from turning with an infinite moment, which sums cannot use.
+            solid.moment = self._moments[body] = moment if moment < math.inf else mass
+            self._exchange.drag.update(solid, mass, solid.moment)
+            native.mass = mass
             native.moment = math.inf if "z" in definition.lock_rotation else moment
             if local != native.center_of_gravity:
                 self._unlock(solid)
@@ -231,12 +242,18 @@ class ChipmunkWorld(World):
             self._exchange.centers[body] = complex(*local)
             self._table.cells[body * STRIDE + state.ASLEEP] = 0.0
             self._lock(solid)
-            keep_a_shape(solid, self._space)
+            self._keep_a_shape(solid)
             solid.weighed = True
         self._ccd.update(solid)
         for link in solid.links:
             link.build()
             self._chains.changed()
+
+    def _weigh(self, solid: Solid, own: float, center: Vec3 | None) -> tuple[float, Point, float]:
+        return mass_properties(solid.colliders, own, center and center[:2], self._units_per_metre)
+
+    def _keep_a_shape(self, solid: Solid) -> None:
+        keep_a_shape(solid, self._space)
 
     def _lock(self, solid: Solid) -> None:
         axes = solid.definition.lock_position
@@ -363,7 +380,8 @@ class ChipmunkWorld(World):
         self._wake_neighbours(fixture)
         self._touches.forget(fixture)
         for shape in fixture.live_shapes:
-            self._space.remove(shape)
+            if shape.space:
+                self._space.remove(shape)
             del self._by_shape[shape]
         for shape in fixture.shapes:
             shape.body = None
