@@ -156,12 +156,13 @@ MERGES = {
 def test_merge(game, case):
     top_level, play, edit, expression, expected = MERGES[case]
     hooks = f"function start() {play} end function on_reload() log({expression}) end"
-    host = game.run(f"{top_level}\n{hooks}")
+    # The second instance takes the first one's run of the top level, where it can.
+    host = game.run(f"{top_level}\n{hooks}", scripted("twin", "s.lua"))
     game.edit("s.lua", *edit)
     assert host.reload().errors == []
     game.edit("s.lua", "function start", "--[[ again ]] function start")
     before = host.state_hash()
-    assert (texts(host), host.errors) == ([expected], [])
+    assert (texts(host), host.errors) == ([expected] * 2, [])
     game.edit("s.lua", "on_reload", "not_on_reload")
     assert host.reload().ok
     assert host.state_hash() == before
@@ -302,3 +303,36 @@ def test_the_report_names_a_behaviors_variables_as_its_source_does(game):
         "s.behavior, on node 'a': path takes its new items",
         "s.behavior, on node 'a': stats.hp is now 2 (it was 1)",
     ]
+
+
+@pytest.mark.parametrize(
+    ("own", "values"),
+    [
+        ("node.id", ["1", "2", "3"]),
+        ("params.p", ["5", "5", "7"]),
+        ("(function() return node.id end)()", ["1", "2", "3"]),
+        ("0", ["0", "0", "0"]),
+    ],
+)
+def test_instances_share_nothing_of_a_reload(game, own, values):
+    source = """
+        defaults = { p = 5 }
+        --new
+        local Box = {}
+        Box.__index = Box
+        function Box:add(n)
+          self.items[#self.items + 1] = n
+          return #self.items
+        end
+        function on_reload(node)
+          log(own, box:add(1), box.off, params.p, node.id)
+          error("here")
+        end"""
+    third = scripted("c", {"file": "s.lua", "params": {"p": 7}})
+    host = game.run(source, scripted("b", "s.lua"), third)
+    game.edit("s.lua", "--new", f"own = {own}")
+    game.edit("s.lua", "= Box\n", "= Box box = setmetatable({ items = {}, off = false }, Box)\n")
+    assert host.reload().ok
+    rest = ["1 false 5 1", "1 false 5 2", "1 false 7 3"]
+    assert texts(host) == [f"{a} {b}" for a, b in zip(values, rest, strict=True)]
+    assert [error.line for error in host.errors] == [11, 11, 11]

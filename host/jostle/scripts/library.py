@@ -120,6 +120,7 @@ class Library:
             "language": unit.language,
             "chunk": unit.chunk,
             "lua": unit.lua,
+            "functions": unit.functions,
             "seeds": self.seeds(unit.file),
             "hidden": unit.hidden_builtins,
             "local_slots": unit.local_slots,

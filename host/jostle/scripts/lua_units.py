@@ -44,6 +44,7 @@ def compile_lua(file: str, text: str, catalogue: Catalogue, limits: Limits) -> U
             hook_keys[hook] = name
     params_line = assigned["defaults"].line if "defaults" in assigned else None
     unit.lua, unit.reword = rewritten.lua, rewritten.plain_message
+    unit.functions = rewritten.functions._asdict() if rewritten.functions else None
     unit.programs = [Program(unit.stem, hook_keys, list(assigned), params_line=params_line)]
     unit.local_slots = list(rewritten.local_slots)
     unit.hidden_builtins = [name for name in assigned if _hides_builtin(name, text, catalogue)]

@@ -32,6 +32,7 @@ class Unit:
     text: str
     language: str  # "lua" or "behavior"
     lua: str | None = None  # None if it has errors
+    functions: Mapping[str, Any] | None = None  # for lua/twins.lua
     programs: Sequence[Program] = ()
     problems: list[ScriptError] = field(default_factory=list)
     local_slots: Sequence[str] = ()

@@ -1,5 +1,6 @@
 -- Runs a file's top level on fresh tables, for a new instance or module or to try out a reload.
 
+local budget = require("budget")
 local dispatch = require("dispatch")
 local new_table = require("platform").new_table
 local params = require("params")
@@ -18,7 +19,9 @@ local function define_lua(owner, code, scope)
   globals._G, globals.node, globals.params = globals, owner.node, scope.params
   debug.setmetatable(globals, code.defining)
   local run, rebind = code.factory(globals, scope.locals, owner.bound)
+  local steps_before = budget.used()
   local result = run()
+  scope.took_steps = budget.used() > steps_before
   scope.hooks, scope.rebind = globals, rebind
   debug.setmetatable(globals, code.environment)
   if not scope.params then
@@ -54,7 +57,7 @@ function definition.run(owner, code)
     globals = new_table(0, code.global_count), locals = new_table(0, code.local_count),
     params = owner.node and {}, declared = owner.node and {},
     -- Named now, so that the table need not grow later.
-    hooks = false, rebind = false, origin = false, random_a = 0, random_b = 0,
+    hooks = false, rebind = false, origin = false, took_steps = false, random_a = 0, random_b = 0,
   }
   -- The top level sees the same random numbers and the same clock each time that it runs.
   local a, b, time, tick = owner.random_a, owner.random_b, shared.time, shared.tick

@@ -7,6 +7,7 @@ local begun = require("safe_base").begun
 local make_recipe = require("merge_recipe")
 local notes = require("merge_notes")
 local snapshot = require("snapshot")
+local twins = require("twins")
 
 local METATABLE, metatable_of = snapshot.METATABLE, debug.getmetatable
 
@@ -182,7 +183,7 @@ local function translate(plan, recipe, was, now)
 end
 
 local function recipe_for(plan, was, old_code, scope)
-  local shape = scope.origin.shape
+  local shape = (scope.origin or scope.model.values).shape
   local recipes, key = plan.recipes[shape] or {}, was and was.shape or "first"
   recipes[key] = recipes[key] or make_recipe(was, old_code, shape, scope.code, plan.live_of)
   plan.recipes[shape] = recipes
@@ -203,8 +204,9 @@ end
 
 --- Merges a fresh scope into its live owner, whose `program` is still the old code.
 function merge.run(plan, owner, scope)
-  local was, now = owner.origin, scope.origin
+  local was = owner.origin
   local recipe = recipe_for(plan, was, owner.program, scope)
+  local now = scope.origin or twins.snapshot(scope.model, owner, recipe.unpaired)
   local tables = recipe.tables
   rearrange_variables(recipe, was)
   for i = 1, #tables do

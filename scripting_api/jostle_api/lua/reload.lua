@@ -14,6 +14,7 @@ local schedule = require("schedule")
 local snapshot = require("snapshot")
 local sweep = require("sweep")
 local timers = require("timers")
+local twins = require("twins")
 
 local reload = {}
 
@@ -77,7 +78,14 @@ end
 local function try_instance(trial, instance)
   local code = trial.codes[instance.program.id] or instance.program
   if code.factory and #trial.failures < MAX_FAILURES then
-    local scope, failure = run_with_new_params(trial, instance, code)
+    local model, is_regiven = trial.models[code], trial.regiven[instance.id]
+    local scope, failure = model and not is_regiven and twins.scope(model, instance), nil
+    if not scope then
+      scope, failure = run_with_new_params(trial, instance, code)
+      if scope and model == nil and not is_regiven then
+        trial.models[code] = twins.model(scope, instance.given) or false
+      end
+    end
     trial.instances[#trial.instances + 1] = scope
     if not scope then
       note_failure(trial, failure, code.file, instance.node)
@@ -116,7 +124,7 @@ end
 function reload.try(files, stale, added, dropped, regiven)
   local trial = {
     files = {}, codes = {}, scopes = {}, order = {}, instances = {}, added = {}, dropped = {},
-    failures = {}, regiven = {},
+    failures = {}, regiven = {}, models = {},
   }
   for _, edit in ipairs(regiven) do
     trial.regiven[edit[1]] = { given = edit[2], names = edit[3] }

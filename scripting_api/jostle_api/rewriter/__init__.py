@@ -8,7 +8,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
 
-from jostle_api.rewriter.emitter import emit
+from jostle_api.rewriter.emitter import edit_tokens, emit
+from jostle_api.rewriter.functions import Functions, outermost_functions
 from jostle_api.rewriter.lexer import tokenize
 from jostle_api.rewriter.messages import Wording
 from jostle_api.rewriter.slots import Slots
@@ -26,6 +27,7 @@ class Rewritten:
     lua: str
     """Called with `(steps, exceeded, pass)`, it returns `factory(globals, locals, bound)`, which
     returns `top_level, rebind`."""
+    functions: Functions | None
     assigned: dict[str, Position]
     """The first assignment of each global."""
     read: dict[str, Position]
@@ -61,8 +63,10 @@ def rewrite(source: str, *, is_bound: Callable[[str], bool], max_nesting: int) -
     for callee, module in outline.requires:
         if slots.is_builtin(callee):
             requires.setdefault(module, tokens.line(callee.token))
+    edited = edit_tokens(tokens, outline, slots, is_bound)
     return Rewritten(
-        lua=emit(tokens, outline, slots, is_bound),
+        lua=emit(tokens, edited),
+        functions=outermost_functions(tokens, outline, edited, is_bound),
         assigned={name: tokens.position(token) for name, token in slots.assigned.items()},
         read={name: tokens.position(token) for name, token in slots.read.items()},
         local_slots={key: tokens.position(local.token) for local, key in slots.keys.items()},

@@ -24,7 +24,10 @@ _COUNT_STEP = f" {STEPS}[0]={STEPS}[0]-1 if {STEPS}[0]<0 then {EXCEEDED}() end "
 _PER_INSTANCE_MATH = ("random", "randomseed")
 
 
-def emit(tokens: Tokens, outline: Outline, slots: Slots, is_bound: Callable[[str], bool]) -> str:
+def edit_tokens(
+    tokens: Tokens, outline: Outline, slots: Slots, is_bound: Callable[[str], bool]
+) -> list[str]:
+    """What each token becomes."""
     emitter = _Emitter(tokens, outline, slots)
     # From the inside out: a later edit may wrap the text of an earlier one.
     emitter.respell_names()
@@ -32,7 +35,11 @@ def emit(tokens: Tokens, outline: Outline, slots: Slots, is_bound: Callable[[str
     emitter.edit_calls()
     emitter.edit_statements()
     emitter.count_steps()
-    return _HEAD + "".join(map(str.__add__, tokens.gaps, emitter.out)) + _TAIL
+    return emitter.out
+
+
+def emit(tokens: Tokens, edited: list[str]) -> str:
+    return _HEAD + "".join(map(str.__add__, tokens.gaps, edited)) + _TAIL
 
 
 class _Emitter:

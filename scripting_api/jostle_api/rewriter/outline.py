@@ -66,6 +66,13 @@ class FunctionStatement(NamedTuple):
     end: int
 
 
+class FunctionBody(NamedTuple):
+    opener: int
+    """The bracket before its parameters."""
+    end: int
+    is_method: bool
+
+
 class CompoundAssignment(NamedTuple):
     target: Chain
     last: int
@@ -98,5 +105,6 @@ class Outline:
     tail_calls: list[Chain] = field(default_factory=list)
     local_statements: list[LocalStatement] = field(default_factory=list)
     function_statements: list[FunctionStatement] = field(default_factory=list)
+    function_bodies: list[FunctionBody] = field(default_factory=list)
     compound_assignments: list[CompoundAssignment] = field(default_factory=list)
     requires: list[tuple[Reference, str]] = field(default_factory=list)

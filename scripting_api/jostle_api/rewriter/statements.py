@@ -10,6 +10,7 @@ from jostle_api.rewriter.literals import string_value
 from jostle_api.rewriter.outline import (
     Chain,
     CompoundAssignment,
+    FunctionBody,
     FunctionStatement,
     LocalStatement,
     Outline,
@@ -54,6 +55,7 @@ class _Parser(ExpressionParser):
             has_more = self.accept(",")
         self.close_bracket(opener, ")")
         self._body(keyword)
+        self.outline.function_bodies.append(FunctionBody(opener, self.at - 1, is_method))
 
     def _body(self, opener: int) -> None:
         """The statements and the `end` of a loop or a function whose scope is open."""
