@@ -76,6 +76,9 @@ def test_a_game_is_played_edited_and_inspected(folder, display):
         command = ["xdotool", *words.split()]
         return subprocess.run(command, env=env, check=True, capture_output=True, text=True).stdout
 
+    def is_held_inside():
+        return f"window:{window}" in do("mousemove_relative -- -2000 0 getmouselocation")
+
     def said(text):
         return until(lambda: text in output.read_text())
 
@@ -116,6 +119,9 @@ def test_a_game_is_played_edited_and_inspected(folder, display):
         do("key F5 key l")
         said("locked")
         until(lambda: do("mousemove_relative 37 0 sleep 0.2") or "turned" in output.read_text())
+        assert is_held_inside()
+        do("key F5")
+        until(lambda: not is_held_inside())
 
         game.send_signal(signal.SIGINT)
         assert game.wait(PATIENCE) == 0, output.read_text()

@@ -65,7 +65,7 @@ class Ink:
         """One line, cut to the room that there is from x. Returns where it ends."""
         image = self._rendered(text[:_LONGEST_LINE], room, color, face)
         x += room - image.width if to_right else 0
-        self.surface.blit(image, (x, y + (LINE - image.height) // 2))
+        self.surface.blit(image, (x, y + (LINE - self._fonts[face].get_height()) // 2))
         return x + image.width
 
     def panel(self, area: pygame.Rect, edge: Rgb | None = None, opacity: int = 236) -> None:

@@ -117,7 +117,9 @@ class Inspection:
 
     def _fields(self) -> Iterator[Row]:
         node = self.node
-        fields: dict[str, object] = {"position": node.position, "rotation": node.rotation}
+        turn = node.rotation
+        fields: dict[str, object] = {"position": node.position}
+        fields["rotation"] = f"{shown(turn if turn.x or turn.y else turn.z)}°"
         if node.body or node.character:
             fields["velocity"] = node.velocity
         if node.body:

@@ -143,9 +143,10 @@ def _draw_source(ink: Ink, problem: Problem, area: pygame.Rect) -> None:
     pygame.draw.rect(ink.surface, _CODE_GROUND, area, border_radius=4)
     ink.write(str(problem.line), area.x, y, _GUTTER - 10, DIM, "code", to_right=True)
     ink.write(before + line[at:], area.x + _GUTTER, y, room, TEXT, "code")
-    word = line[at:].partition(" ")[0][: most // 2] or " "
+    marked = line[at:].partition(" ")[0] if problem.column else line[at:].rstrip()
     left = area.x + _GUTTER + ink.width(before, "code")
-    ink.surface.fill(BAD, (left, y + LINE - 1, ink.width(word, "code"), 2))
+    width = min(ink.width(marked or " ", "code"), area.right - PADDING - left)
+    ink.surface.fill(BAD, (left, y + LINE - 1, width, 2))
 
 
 def _circumstances(problem: Problem, others: int, *, is_refused: bool) -> str:

@@ -6,11 +6,12 @@ import pygame
 
 from jostle.cli.terminal import counted
 from jostle.host import Host
-from jostle.viewer.ink import ACCENT, DIM, GOOD, LINE, PADDING, TEXT, TRACK, Ink
+from jostle.viewer.ink import ACCENT, DIM, GOOD, LINE, MARGIN, PADDING, TEXT, TRACK, Ink
 
 _EVERY: Final = 0.5
 _MOST_SCRIPTS: Final = 8
 _WIDTH: Final = 310
+_LEAST_FREE: Final = 250
 
 
 class Timings:
@@ -41,11 +42,14 @@ class Timings:
             for kind in ("phase_ms", "script_ms")
         )
 
-    def draw(self, ink: Ink, room: pygame.Rect) -> None:
+    def draw(self, ink: Ink, room: pygame.Rect, *, on_left: bool) -> pygame.Rect:
+        """Returns the room that is free beside it. It gives way where there would be none."""
+        if room.width < _WIDTH + _LEAST_FREE:
+            return room
         slowest = sorted(self.scripts.items(), key=lambda each: (-each[1], each[0]))[:_MOST_SCRIPTS]
         tables = [("By phase", list(self.phases.items()), ACCENT), ("By script", slowest, GOOD)]
         height = LINE * (4 + len(self.phases) + len(slowest)) + 3 * PADDING
-        area = pygame.Rect(room.right - _WIDTH, room.top, _WIDTH, height)
+        area = pygame.Rect(room.left if on_left else room.right - _WIDTH, room.top, _WIDTH, height)
         ink.panel(area, TRACK)
         x, y, width = area.x + PADDING, area.y + PADDING // 2, _WIDTH - 2 * PADDING
         rate = f"{self.rate:.0f} frames a second" if self.rate else "The run so far"
@@ -61,3 +65,5 @@ class Timings:
                 ink.write(name, x, y := y + LINE, 150)
                 ink.bar(pygame.Rect(x + 156, y + 7, 70, 6), spent / total, color)
                 ink.write(f"{spent:.3f}", x, y, width, TEXT, "code", to_right=True)
+        taken = _WIDTH + MARGIN
+        return pygame.Rect(room.x + taken * on_left, room.y, room.width - taken, room.height)

@@ -14,7 +14,7 @@ from jostle.viewer.ink import ACCENT, MARGIN, Ink
 from jostle.viewer.inspector import Inspector
 from jostle.viewer.picking import node_at
 from jostle.viewer.render import Renderer
-from jostle.viewer.session import Session
+from jostle.viewer.session import REWIND_SECONDS, Session
 from jostle.viewer.sounds import Sounds
 from jostle.viewer.timings import Timings
 from jostle_physics.vectors import Vec3
@@ -80,12 +80,13 @@ class Window:
     def run(self) -> None:
         clock = pygame.Clock()
         while self.is_open:
-            self.run_frame(min(clock.tick(_FRAME_RATE) / 1000, _LONGEST_FRAME))
+            self.run_frame(clock.tick(_FRAME_RATE) / 1000)
 
     def close(self) -> None:
         self._window.destroy()
 
-    def run_frame(self, seconds: float) -> None:
+    def run_frame(self, passed: float) -> None:
+        seconds = min(passed, _LONGEST_FRAME)
         for event in pygame.event.get():
             self._take(event)
         session = self.session
@@ -96,18 +97,14 @@ class Window:
         if not session.paused:
             self.renderer.advance(seconds * session.speed)
             if self.timings:
-                self.timings.count_frame(seconds)
+                self.timings.count_frame(passed)
         if self.inspector:
             self.inspector.advance(seconds)
         is_locked = session.host.mouse_locked and not session.paused and not self.inspector
-        if is_locked != self.holds_pointer:
+        if is_locked != self._window.grab_mouse:
             self._window.grab_mouse = is_locked
             pygame.mouse.set_relative_mode(is_locked)
         self._draw()
-
-    @property
-    def holds_pointer(self) -> bool:
-        return self._window.grab_mouse
 
     # Events.
 
@@ -168,6 +165,7 @@ class Window:
         self.session.tell("Rewinding…", [])  # a long run takes a while
         self._draw()
         self.session.rewind()
+        self.renderer.advance(REWIND_SECONDS)  # its particles are of what is now the future
 
     def _restart(self) -> None:
         host = self.session.host
@@ -202,14 +200,14 @@ class Window:
                     pygame.draw.aacircle(self.surface, ACCENT, (x, y), 9, 2)
             self.inspector.draw(ink, room)
             room.width -= self.inspector.area.width + MARGIN
+        above = room.copy()
         if self.timings:
-            self.timings.draw(ink, room)
+            above = self.timings.draw(ink, above, on_left=self.inspector is not None)
         hints = [
             (pygame.key.name(key).upper(), each.meaning) for key, each in self._commands.items()
         ]
         overlays.draw_help(ink, session, [*hints, ("Ctrl-click", "inspect")])
-        bottom = overlays.draw_error(ink, session, room)
-        top = overlays.draw_status(ink, session, room)
-        room.top, room.height = top, bottom - top
+        room.height = overlays.draw_error(ink, session, room) - room.top
         overlays.draw_log(ink, session, room)
-        overlays.draw_notice(ink, session, room)
+        above.top = overlays.draw_status(ink, session, above)
+        overlays.draw_notice(ink, session, above)
