@@ -5,7 +5,7 @@ RUNTIME := .venv/.runtime-installed
 VIEWER := .venv/.viewer-installed
 TOOLS := .venv/.tools-installed
 
-.PHONY: demo test lint bench
+.PHONY: gif demo test lint bench
 
 HAS_SCREEN := import jostle.viewer.screen as screen; raise SystemExit(not screen.has_screen())
 
@@ -16,6 +16,10 @@ demo: $(VIEWER)
 		echo "There is no screen, so the lander flies into demo.gif."; \
 		$(BIN)/jostle run examples/lander --gif demo.gif; \
 	fi
+
+# The picture at the top of README.md.
+gif: $(TOOLS)
+	$(BIN)/python docs/make_readme_gif.py
 
 test: $(TOOLS)
 	$(BIN)/pytest -n auto $(ARGS)
