@@ -1,4 +1,4 @@
-"""A second chunk with only a file's outermost functions, from which lua/twins.lua makes closures."""
+"""A second chunk with only a file's outermost functions, for the twins of lua/twins.lua."""
 
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -18,7 +18,7 @@ _PERSONAL = frozenset(("node", "params", "time", "tick", "_G", "require"))
 
 class Functions(NamedTuple):
     lua: str
-    """Like the file's own chunk, but its factory returns a list of the functions, on their lines."""
+    """Like the file's own chunk, but its factory returns the functions, each on its own lines."""
     place_by_last_line: dict[str, int]
 
 
