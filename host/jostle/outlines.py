@@ -9,9 +9,10 @@ import numpy as np
 
 from jostle_physics.components.collider import Collider
 from jostle_physics.poses import IDENTITY, Pose
+from jostle_physics.shared import SharedWorld
 from jostle_physics.silhouettes import silhouette
 from jostle_physics.vectors import Vec3, radians
-from jostle_physics.world import Floats, Geometry, Polyline
+from jostle_physics.world import ColliderDef, Floats, Polyline
 
 if TYPE_CHECKING:
     from jostle.host import Host
@@ -36,51 +37,56 @@ class DebugLine(NamedTuple):
     """Shaped (n, 3), in world space. A closed outline ends with its first point again."""
 
 
-class _Traced(NamedTuple):
-    placed: object
-    scale: Vec3
-    closed: bool
-    points: Floats
-
-
 def collider_outlines(host: Host) -> list[ColliderOutline]:
-    """Every active collider and character, in order of node.
+    """Every active collider, character and adopted shape, in order of node.
 
     A shape's `points` are the same array until it changes.
     """
     game, outlines = host._game, []
     known, game.traced = game.traced, {}
+    world = game.physics.world
     for node in game.nodes.living():
         entity = node._entity
         for section in ("character", "collider"):
             shape: Any = entity.components.get(section)
-            placed = None if shape is None else shape._placed
-            if placed is None or not placed[1].enabled:
+            if shape is None or shape._placed is None or not shape._placed[1].enabled:
                 continue
-            traced, scale = known.get(shape), entity.scale
-            if traced is None or traced.placed is not placed or traced.scale != scale:
-                traced = _Traced(placed, scale, *_trace(shape))
-            game.traced[shape] = traced
-            outlines.append(ColliderOutline(node, placed[1].trigger, traced.closed, traced.points))
+            # Physics hears of a new scale only in the next tick.
+            version, kept = (shape._placed, entity.scale), known.get(shape)
+            if kept is None or kept[0] != version:
+                kept = version, _trace(node, _in_own_frame(shape))
+            game.traced[shape] = kept
+            outlines.append(kept[1])
+        if entity.adopted and isinstance(world, SharedWorld):
+            for each in world.guest_shapes(entity.row):
+                outline = game.traced[entity, each] = known.get((entity, each)) or _trace(
+                    node, each
+                )
+                outlines.append(outline)
     return outlines
 
 
-def _trace(shape: Any) -> tuple[bool, Floats]:
-    geometry: Geometry
-    if isinstance(shape, Collider):
-        geometry, pose = shape._shaped(Pose(scale=shape._entity.world_pose.scale))
-        position, rotation = pose.position, pose.rotation
-    else:
-        geometry, position, rotation = shape._placed[1][:3]
-    flat = silhouette(geometry)
-    points = _moved(np.column_stack([flat, np.zeros(len(flat))]), position, rotation.z)
+def _in_own_frame(shape: Any) -> ColliderDef:
+    """Physics has a part in its body's frame."""
+    definition: ColliderDef = shape._placed[1]
+    if not isinstance(shape, Collider):
+        return definition
+    geometry, pose = shape._shaped(Pose(scale=shape._entity.world_pose.scale))
+    return definition._replace(geometry=geometry, position=pose.position, rotation=pose.rotation)
+
+
+def _trace(node: Node, shape: ColliderDef) -> ColliderOutline:
+    flat = silhouette(shape.geometry)
+    points = _moved(np.column_stack([flat, np.zeros(len(flat))]), shape.position, shape.rotation.z)
     points.flags.writeable = False
-    return not isinstance(geometry, Polyline), points
+    return ColliderOutline(node, shape.trigger, not isinstance(shape.geometry, Polyline), points)
 
 
 def _moved(points: Floats, position: Floats | Vec3, roll: Floats | float) -> Floats:
     (x, y, z), cos, sin = points.T, np.cos(roll), np.sin(roll)
-    return np.column_stack([x * cos - y * sin, x * sin + y * cos, z]) + position
+    moved = np.column_stack([x * cos - y * sin, x * sin + y * cos, z])
+    moved += position
+    return moved
 
 
 def debug_lines(host: Host) -> list[DebugLine]:

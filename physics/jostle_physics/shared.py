@@ -8,7 +8,7 @@ from abc import abstractmethod
 from typing import NamedTuple
 
 from jostle_physics.vectors import Vec3
-from jostle_physics.world import ColliderId, World
+from jostle_physics.world import ColliderDef, ColliderId, Gap, World
 
 
 class Arrival(NamedTuple):
@@ -24,7 +24,6 @@ class News(NamedTuple):
     """What the game has done to the engine's world. Bodies are named by row."""
 
     departed: list[int]
-    redefined: list[tuple[int, dict[str, object]]]  # with the body's new type and total mass
     new_colliders: list[tuple[ColliderId, int, bool]]  # with the body, and whether it is a trigger
     old_colliders: list[ColliderId]
 
@@ -58,8 +57,20 @@ class SharedWorld(World):
         """Give a guest's colliders a layer, which acts on top of the game's own filters."""
 
     @abstractmethod
+    def guest_shapes(self, body: int) -> list[ColliderDef]:
+        """The shapes that the game gave a guest, in its frame, for drawing."""
+
+    @abstractmethod
     def news(self) -> News:
-        """What has changed since the last call, apart from poses and velocities."""
+        """What has changed since the last call, apart from the guests' own fields."""
+
+    @abstractmethod
+    def redefinition(self, body: int) -> dict[str, object] | None:
+        """A guest's type and mass as fields, if the game has changed them or its inertia."""
+
+    @abstractmethod
+    def leanings(self, body: int) -> list[Gap]:
+        """How a guest lay against what blocked it in the last step."""
 
     @abstractmethod
     def take_motion(self, body: int | None = None) -> list[tuple[int, Vec3, Vec3]]:

@@ -1,6 +1,7 @@
 """What a renderer is given: poses between ticks, and outlines."""
 
 import numpy as np
+import pymunk
 import pytest
 from pytest import approx
 
@@ -136,3 +137,24 @@ def test_debug_lines_are_in_world_space_and_change_nothing(game):
     assert host.state_hash() == before
     host.api.break_joint("bob")
     assert len(host.debug_lines()) == 2
+
+
+def test_a_games_own_shapes_are_outlined_too(game):
+    space, body = pymunk.Space(), pymunk.Body(1, 1)
+    body.position = (30, 10)
+    ground = pymunk.Segment(space.static_body, (0, 40), (60, 40), 5)
+    wall = pymunk.Poly(space.static_body, [(70, 0), (80, 0), (80, 40)])
+    space.add(body, pymunk.Circle(body, 2, (1, 0)), ground, wall)
+    host = game.start(space=space)
+    host.adopt(ground, name="ground")
+    host.adopt(body, name="ball")
+    host.step()
+    bounds = {
+        line.node.name: [*line.points.min(axis=0)[:2], *line.points.max(axis=0)[:2]]
+        for line in host.debug_lines()
+    }
+    assert bounds == {
+        "world": approx([70, 0, 80, 40]),
+        "ground": approx([-5, 35, 65, 45]),
+        "ball": approx([29, 8, 33, 12]),
+    }

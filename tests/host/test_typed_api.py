@@ -13,7 +13,7 @@ host = jostle.load(".")
 hit = host.api.raycast((0, 1), (0, -1), 20, ignore="frog")
 distance: float = hit.distance if hit else 0
 nodes: list[jostle.Node] = host.api.find_tagged("foe")
-host.api.draw.line(nodes[0], (1, 2), "red", width=2)
+host.api.draw.line(nodes[0], (1, 2), "red", size=2)
 host.api.raycast((0, 1), (0, -1), "far")
 host.api.raycast((0, 1), (0, -1), 20, ignor="frog")
 host.api.draw.lime((0, 0), (1, 2))

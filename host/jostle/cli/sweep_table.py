@@ -1,6 +1,5 @@
 """A sweep's reports as one table, for people or as CSV."""
 
-import csv
 import json
 import os
 from collections.abc import Sequence
@@ -13,6 +12,7 @@ from rich.text import Text
 from jostle.cli.mistakes import Mistake
 from jostle.cli.problems import Problem, show_problems
 from jostle.cli.terminal import Terminal, counted, printable
+from jostle.cli.traces import Cell, csv_line
 from jostle.sweeping.runs import Report
 
 _NODES_SHOWN: Final = 2
@@ -62,16 +62,14 @@ def write_csv(path: Path, reports: Sequence[Report]) -> None:
     rows = [list(columns), *zip(*columns.values(), strict=True)]
     try:
         with path.open("w", encoding="utf-8", errors="backslashreplace", newline="") as file:
-            csv.writer(file).writerows([_csv_cell(cell) for cell in row] for row in rows)
+            file.writelines(csv_line([_csv_cell(cell) for cell in row]) for row in rows)
     except OSError as error:
         message = f"the file cannot be written ({error.strerror})"
         raise Mistake(Problem("output", message, str(path))) from None
 
 
-def _csv_cell(value: object) -> str:
-    """A spreadsheet would run text that starts like a formula."""
-    is_risky = isinstance(value, str) and value.lstrip().startswith(tuple("=+-@"))
-    return "'" * is_risky + _exact(value)
+def _csv_cell(value: object) -> Cell:
+    return value if isinstance(value, int | float | None) else _exact(value)
 
 
 def _exact(value: object) -> str:

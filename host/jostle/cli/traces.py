@@ -22,11 +22,23 @@ Cell: TypeAlias = float | str | None
 _NOT_PLAIN: Final = re.compile(r"\s*[=+\-@]|[\t\r]|[\d\s.,:/%eE+-]*\d[\d\s.,:/%eE+-]*$")
 
 
+def _field(holder: Node | Component, name: str) -> Any:
+    """Unlike a node's own attributes, this also finds the top-level locals of its Lua scripts."""
+    try:
+        return getattr(holder, name)
+    except AttributeError:
+        for script in holder.scripts if isinstance(holder, Node) else ():
+            state = script.state
+            if name in state or name in holder._game.library.units[script.file].local_slots:
+                return state.get(name)
+        raise
+
+
 def _member(value: Any, name: str) -> Any:
     if value is None or isinstance(value, Mapping):
         return None if value is None else value.get(name)
     if isinstance(value, Node | Component) and not name.startswith("_"):
-        if not callable(found := getattr(value, name)):
+        if not callable(found := _field(value, name)):
             return found
         raise BadValueError(f"'{name}' is a function, not a field")
     names = value._fields if isinstance(value, Vec3 | Color) else ()
@@ -122,12 +134,12 @@ class Traces:
     def csv_lines(self) -> Iterator[str]:
         traced = (name for names in self.columns.values() for name in names)
         header = list(dict.fromkeys(["tick", "time", *traced]))
-        yield _csv_line(header)
+        yield csv_line(header)
         for row in self.rows():
-            yield _csv_line([row.get(name) for name in header])
+            yield csv_line([row.get(name) for name in header])
 
 
-def _csv_line(cells: Sequence[Cell]) -> str:
+def csv_line(cells: Sequence[Cell]) -> str:
     line = io.StringIO()
     csv.writer(line).writerow(map(_for_spreadsheets, cells))
     return line.getvalue().removesuffix("\r\n") + "\n"

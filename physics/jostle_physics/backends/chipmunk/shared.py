@@ -11,6 +11,7 @@ from jostle_physics.backends.chipmunk.guests import TYPE_NAMES, Guest, has_mass,
 from jostle_physics.backends.chipmunk.handlers import Wildcard
 from jostle_physics.backends.chipmunk.mirror import Mirror
 from jostle_physics.backends.chipmunk.records import BODY_TYPES, Fixture, Solid
+from jostle_physics.backends.chipmunk.tracing import trace
 from jostle_physics.backends.chipmunk.world import ChipmunkWorld
 from jostle_physics.errors import BadTypeError
 from jostle_physics.outlines import Point
@@ -18,7 +19,7 @@ from jostle_physics.settings import WorldSettings
 from jostle_physics.shared import Arrival, News, SharedWorld
 from jostle_physics.state import StateTable
 from jostle_physics.vectors import Vec3
-from jostle_physics.world import ALL_LAYERS, BodyDef, ColliderDef, ColliderId, Rows, StepEvents
+from jostle_physics.world import ALL_LAYERS, BodyDef, ColliderDef, ColliderId, Gap, Rows, StepEvents
 
 
 class SharedChipmunkWorld(ChipmunkWorld, SharedWorld):
@@ -129,6 +130,11 @@ class SharedChipmunkWorld(ChipmunkWorld, SharedWorld):
         for fixture in guest.fixtures:
             fixture.definition = fixture.definition._replace(layer=layer, meets=meets)
 
+    def guest_shapes(self, body: int) -> list[ColliderDef]:
+        solid = self._solids.get(body)
+        fixtures = self._guests[body].fixtures
+        return [trace(each.shapes[0], solid.body) for each in fixtures] if solid else []
+
     def take_motion(self, body: int | None = None) -> list[tuple[int, Vec3, Vec3]]:
         moved = self._mirror.take(body)
         for row, _, _ in moved:
@@ -145,9 +151,33 @@ class SharedChipmunkWorld(ChipmunkWorld, SharedWorld):
     def give_motion(self, body: int | None = None) -> None:
         self._mirror.give(body)
 
+    def redefinition(self, body: int) -> dict[str, object] | None:
+        guest, solid = self._guests[body], self._solids.get(body)
+        if guest.body is None or solid is None or guest.inertia == inertia_of(guest.body):
+            return None
+        fields: dict[str, object] = {"type": TYPE_NAMES[guest.body.body_type]}
+        if has_mass(guest.body):
+            parts = sum(each.definition.mass for each in solid.colliders)
+            fields["mass"] = max(guest.body.mass - parts, 0.0)
+        return fields
+
+    def leanings(self, body: int) -> list[Gap]:
+        gaps = []
+
+        def note(arbiter: pymunk.Arbiter) -> None:
+            other, found = self._by_shape.get(arbiter.shapes[1]), arbiter.contact_point_set
+            if other is None:
+                return
+            for each in found.points:
+                point, normal = Vec3(*each.point_b), Vec3(*-found.normal)
+                gaps.append(Gap(other.id, point, normal, each.distance, None))
+
+        self._solids[body].body.each_arbiter(note)
+        return gaps
+
     def news(self) -> News:
         present, shapes = self._space.bodies, self._space.shapes
-        departed, redefined = [], []
+        departed = []
         for row, solid in self._solids.items():
             guest, body = self._guests.get(row), solid.body
             if guest is not None and guest.body is None:
@@ -155,12 +185,6 @@ class SharedChipmunkWorld(ChipmunkWorld, SharedWorld):
                     departed.append(row)
             elif body not in present:
                 departed.append(row)
-            elif guest is not None and guest.inertia != inertia_of(body):
-                fields: dict[str, object] = {"type": TYPE_NAMES[body.body_type]}
-                if has_mass(body):
-                    parts = sum(each.definition.mass for each in solid.colliders)
-                    fields["mass"] = max(body.mass - parts, 0.0)
-                redefined.append((row, fields))
         for fixture in [
             each
             for each in self._foreign
@@ -173,7 +197,7 @@ class SharedChipmunkWorld(ChipmunkWorld, SharedWorld):
             unknown = [each for each in shapes if each not in self._by_shape and each not in ghosts]
             new = [self._take_in(shape) for shape in unknown]
         old, self._old_colliders = self._old_colliders, []
-        return News(departed, redefined, new, old)
+        return News(departed, new, old)
 
     def _take_in(self, shape: pymunk.Shape) -> tuple[ColliderId, int, bool]:
         body = shape.body
