@@ -16,7 +16,7 @@ SIZE = (720, 400)
 SCRIPT = "autopilot.lua"
 SETTING = "local DESCENT_SPEED = "
 # When typing starts, in seconds, and the value that is typed.
-EDITS = ((5.2, "-2"), (8.6, "6"))
+EDITS = ((4.5, "-2"), (7.8, "6"))
 SECONDS_A_KEY = 0.13
 LONGEST_SECONDS = 20
 PANEL, DIM, CODE, NUMBER, GOOD = "#0b0e18", "#7f8ba3", "#dbe2ee", "#f4a261", "#7ed396"
@@ -59,9 +59,11 @@ class Editor:
 
     def paint(self, surface: pygame.Surface) -> None:
         def write(text: str, color: str, x: int, y: int, size: int = 16) -> int:
-            return surface.blit(self._font(size).render(text, True, color), (x, y)).right
+            # Small letters are spaced more evenly when they are shrunk from large ones.
+            large = self._font(3 * size).render(text, True, color)
+            return surface.blit(pygame.transform.smoothscale_by(large, 1 / 3), (x, y)).right
 
-        panel = pygame.Rect(SIZE[0] - 292, 14, 278, 118)
+        panel = pygame.Rect(SIZE[0] - 300, 14, 288, 118)
         is_fresh = self._host.time < self._notice_ends
         pygame.draw.rect(surface, PANEL, panel, border_radius=8)
         pygame.draw.rect(surface, GOOD if is_fresh else "#39445e", panel, 1, border_radius=8)
@@ -87,7 +89,7 @@ def make(gif: Path) -> None:
             jostle.load(game, strict=True) as host,
             closing(Studio(host, SIZE, filming=True)) as studio,
         ):
-            host.camera.position, host.camera.height = (1, 7.5), 19
+            host.camera.position, host.camera.height = (2, 7.5), 19
             editor, landings = Editor(host, game / SCRIPT, studio), []
             studio.overlay = editor.paint
             host.on("landed", lambda _: landings.append(host.time))
