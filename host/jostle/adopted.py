@@ -60,6 +60,7 @@ class Adopted:
         """Make one node and its body agree, for the game's Python, which may use either."""
         if self._is_games_turn:
             self._adoption.give_motion(entity)
+            self._adoption.take_inertia(entity)
 
     @contextmanager
     def scripts_turn(self) -> Iterator[None]:

@@ -124,7 +124,7 @@ def _feed_mouse(
         return
     if (pixel := getattr(event, "pos", None)) is not None:
         delta = getattr(event, "rel", None) if kind == "MOUSEMOTION" else (0, 0)
-        host.move_mouse(tuple(to_world(pixel)) if to_world else pixel, pixel, delta)
+        host.move_mouse(to_world(pixel) if to_world else pixel, pixel, delta)
     if kind != "MOUSEMOTION" and event.button in _MOUSE_BUTTONS:
         _set_key(host, f"mouse_{_MOUSE_BUTTONS[event.button]}", kind == "MOUSEBUTTONDOWN")
 

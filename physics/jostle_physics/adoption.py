@@ -62,9 +62,19 @@ class Adoption:
             del owners[collider]
         for collider, row, trigger in news.new_colliders:
             owners[collider] = Owner(by_row[row], by_row[row], trigger)
-        for row, fields in news.redefined:
-            by_row[row].components["body"]._write(fields)
-        return [by_row[row] for row in news.departed]
+        for row in dict.fromkeys(row for _, row, _ in news.new_colliders if by_row[row].mover):
+            for listener in simulation.rigs.on_weighed:
+                listener(row)
+        departed = dict.fromkeys(by_row[row] for row in news.departed)
+        for entity in self._layers:
+            if entity not in departed:
+                self.take_inertia(entity)
+        return list(departed)
+
+    def take_inertia(self, entity: Entity) -> None:
+        """Take in a type, a mass or a moment that the game has given a guest."""
+        if fields := self.world.redefinition(entity.row):
+            entity.components["body"]._write(fields)
 
     def _tell_layers(self) -> None:
         layers = self._simulation.layers
@@ -77,7 +87,7 @@ class Adoption:
     def take_motion(self, only: Entity | None = None) -> None:
         """The quick part of `catch_up`: poses and velocities."""
         simulation = self._simulation
-        for row, position, rotation in self.world.take_motion(only and only.row):
+        for row, position, rotation in self.world.take_motion(only.row if only else None):
             parent = simulation.by_row[row].parent
             if parent is not None:
                 position, rotation, _ = parent.world_pose.local_pose(Pose(position, rotation))
@@ -88,4 +98,4 @@ class Adoption:
         """Let the game's own code see the poses and velocities that scripts have written."""
         self.take_motion(only)
         self._simulation.sync()
-        self.world.give_motion(only and only.row)
+        self.world.give_motion(only.row if only else None)

@@ -2,11 +2,12 @@
 
 import math
 
-import jostle
 import pymunk
 import pytest
-from kit import texts
 from pytest import approx
+
+import jostle
+from kit import texts
 
 REPORTER = """
     function on_collision_enter(node, other) log("hit " .. other.name) end
@@ -119,7 +120,7 @@ def test_each_side_sees_what_the_other_writes(game, space):
     """
     node.attach(game.write("s.lua", source))
     body.position, body.velocity, body.mass = (50, 50), (0, 60), 4
-    assert node.position == (50, 50, 0)
+    assert (node.position, node.body.mass) == ((50, 50, 0), 4)
     host.step()
     assert (texts(host), body.velocity, body.moment) == (["50 60 4"], (2, 60), 100)
     node.position, node.body.mass = (7, 8), 8
@@ -247,6 +248,15 @@ def test_a_character_stands_on_the_games_floor_and_jumps_up_the_screen(game, spa
     assert host.api.jump("hero")
     host.step()
     assert host.find("hero").velocity.y < 0
+
+
+def test_an_adopted_body_floats_in_the_scenes_water_and_hangs_from_a_joint(game, space):
+    pool = {"position": [300, 500], "water": {"size": [400, 200], "density": 0.02}}
+    host = game.start(pool, space=space)
+    buoy, lamp = host.adopt(ball(space)), host.adopt(ball(space, (900, 0)))
+    lamp.set_joint(kind="fixed")
+    host.step(300)
+    assert (buoy.position.y, lamp.position.y) == (approx(400, abs=30), approx(0, abs=1))
 
 
 def test_mistakes_are_explained(game, space, floor, tmp_path):

@@ -10,6 +10,7 @@ from jostle_physics import state
 from jostle_physics.entity import Entity
 from jostle_physics.errors import BadValueError
 from jostle_physics.poses import Pose
+from jostle_physics.shared import SharedWorld
 from jostle_physics.vectors import UNIT_Y, ZERO, Vec3, radians
 from jostle_physics.world import ONE_WAY_FACING, Gap, Probe, QueryFilter
 
@@ -55,6 +56,8 @@ def footing_of(simulation: Simulation, entity: Entity) -> Footing:
 
 
 def _gaps(simulation: Simulation, rig: Rig) -> Iterator[Gap]:
+    if rig.entity.adopted and isinstance(simulation.world, SharedWorld):
+        yield from simulation.world.leanings(rig.row)
     frame = Pose(*rig.entity.world_pose[:2])
     for component in rig.attached:
         collider: Any = component

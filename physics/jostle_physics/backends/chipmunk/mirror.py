@@ -13,7 +13,7 @@ from jostle_physics.world import Floats, Rows
 
 _WATCHED = [X, Y, ANGLE, VX, VY, SPIN]
 _POSE, _SPEEDS = slice(0, 3), slice(3, 6)
-_TABLE_SPEEDS = [state.VX, state.VY, state.WZ]
+_TABLE_SPEEDS = np.array([state.VX, state.VY, state.WZ], np.intp)
 
 
 class Mirror:
