@@ -99,7 +99,7 @@ def run_page(game, play, monkeypatch, capsys):
         for line in example.source.splitlines():
             program, *arguments = shlex.split(line, comments=True)
             assert program == "jostle"
-            vm = [] if arguments[0] == "fmt" else ["--vm", game.vm]
+            vm = [] if arguments[0] in ("fmt", "new", "stubs", "api") else ["--vm", game.vm]
             command = [sys.executable, "-m", "jostle", *arguments, *vm]
             done = subprocess.run(command, stdout=PIPE, stderr=STDOUT, encoding="utf-8")
             assert done.returncode == (1 if "fails" in example.flags else 0), done.stdout

@@ -28,6 +28,8 @@ def new(
     with command_terminal(Path(), as_json=as_json) as terminal:
         files = {file.stem: file.read_text("utf-8") for file in sorted(_TEMPLATE.glob("*.in"))}
         files |= stub_files(Catalogue()) | settings_files()
+        if not os.path.lexists(folder / ".gitignore"):
+            files[".gitignore"] = ".jostle-save.json\n"
         if taken := [name for name in files if os.path.lexists(folder / name)]:
             problem = f"the folder already has {', '.join(taken)}, so nothing is written"
             raise Mistake(Problem("call", problem, str(folder)))

@@ -1,7 +1,6 @@
 """What the inspector says of a node, as rows. It draws nothing."""
 
 import math
-import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from itertools import islice
@@ -17,8 +16,6 @@ _MOST_ROWS: Final = 100  # of any one list
 _MOST_ITEMS: Final = 6
 # A range of whole numbers that is this wide is dragged in whole steps.
 _WIDE: Final = 20
-# Reading states reads every script, so it rests this many times as long as it took.
-_REST: Final = 20
 
 
 class Heading(NamedTuple):
@@ -101,8 +98,6 @@ class Inspection:
         self.node = node
         # Kept, or a range that follows from the value would run away under the pointer.
         self._guessed: dict[tuple[Script, str], Span] = {}
-        self._states: dict[str, str | None] = {}
-        self._states_due = 0.0
 
     def rows(self) -> Iterator[Row]:
         if not self.node.alive:
@@ -140,7 +135,7 @@ class Inspection:
         yield Heading(script.name, "suspended" if script.suspended else script.file)
         if intent := script._program.intent:
             yield Prose(intent)
-        if state := script._program.params is not None and self._state_of(script):
+        if state := script._inspect("state_name"):
             yield Value("state", state)
         declared = script._program.params or {}
         values = script.params
@@ -149,16 +144,6 @@ class Inspection:
             yield from self._param(script, name, values.get(name), declared.get(name, {}), write)
         for name, value in islice(script.state.items(), _MOST_ROWS):
             yield Value(name, shown(value))
-
-    def _state_of(self, script: Script) -> str | None:
-        if (began := time.monotonic()) >= self._states_due:
-            self._states = {
-                each["script"]: each["machine"].get("state")
-                for each in self.node._game.runtime.inspect("everything")["instances"]
-                if each["node"] is self.node and each.get("machine")
-            }
-            self._states_due = began + _REST * (time.monotonic() - began)
-        return self._states.get(script.name)
 
     def _param(
         self,

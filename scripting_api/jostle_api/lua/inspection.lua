@@ -24,6 +24,11 @@ function inspection.is_suspended(id)
   return instances.by_id[id].suspended
 end
 
+function inspection.state_name(id)
+  local machine = instances.by_id[id].machine
+  return machine and machine.state
+end
+
 function inspection.params(id)
   local instance, values = instances.by_id[id], collections.map()
   for name in ordered.pairs(instance.declared) do
