@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
@@ -51,9 +51,9 @@ class Adopted:
     def leave(self) -> None:
         self._adoption.world.leave()
 
-    def catch_up(self) -> None:
-        """Take in all that the game has done to its space."""
-        for entity in self._adoption.catch_up():
+    def catch_up(self, weighed: Iterable[Entity] | None = None) -> None:
+        """Take in what the game has done to its space; see `Adoption.catch_up`."""
+        for entity in self._adoption.catch_up(weighed):
             self._game.population.destroy(entity)
 
     def refresh(self, entity: Entity) -> None:
@@ -63,12 +63,16 @@ class Adopted:
             self._adoption.take_inertia(entity)
 
     @contextmanager
-    def scripts_turn(self) -> Iterator[None]:
-        """Scripts see what the game has done, and then the game sees what they have."""
+    def scripts_turn(self, arguments: Iterable[object] | None = None) -> Iterator[None]:
+        """Scripts see what the game has done, and then the game sees what they have.
+
+        With `arguments`, the turn is one call of a builtin.
+        """
         if not self._is_games_turn:
             yield
             return
-        self.catch_up()
+        nodes = (each._entity for each in arguments or () if isinstance(each, Node))
+        self.catch_up(None if arguments is None else nodes)
         self._is_games_turn = False
         try:
             yield
@@ -86,4 +90,4 @@ class Adopted:
                     callback()
             finally:
                 self._is_games_turn = False
-        self.catch_up()
+        self.catch_up(None if callbacks else ())

@@ -85,7 +85,7 @@ class Api:
         builtin = game.catalogue.find(name)
         if builtin is None:
             raise NoSuchFieldError(f"there is no builtin '{name}'")
-        with game.adopted.scripts_turn() if game.adopted else nullcontext():
+        with game.adopted.scripts_turn(arguments) if game.adopted else nullcontext():
             result = call(builtin, game, None, arguments, options)
         game.raise_if_strict()
         return list(map(_public, result)) if type(result) is list else _public(result)

@@ -110,7 +110,7 @@ class Ticker:
             game.events.tell_host("impact", data, entity)
         self._tell_contacts(contacts + self._stays())
         if game.adopted:
-            game.adopted.catch_up()  # the game's handlers may have removed bodies
+            game.adopted.catch_up(())  # the game's handlers may have removed bodies
         self._lap("contacts")
 
     def run_frame(self, seconds: float) -> None:

@@ -51,8 +51,11 @@ class Adoption:
         del self._layers[entity]
         self.world.dismiss(entity.row)
 
-    def catch_up(self) -> list[Entity]:
-        """Take in all that the game has done. Returns the entities whose bodies it has removed."""
+    def catch_up(self, weighed: Iterable[Entity] | None = None) -> list[Entity]:
+        """Take in what the game has done. Returns the entities whose bodies it has removed.
+
+        Masses and types are slow to read, so `weighed` may name the only ones that matter.
+        """
         simulation = self._simulation
         simulation.follow_gravity(self.world.gravity)
         self._tell_layers()
@@ -66,8 +69,8 @@ class Adoption:
             for listener in simulation.rigs.on_weighed:
                 listener(row)
         departed = dict.fromkeys(by_row[row] for row in news.departed)
-        for entity in self._layers:
-            if entity not in departed:
+        for entity in self._layers if weighed is None else weighed:
+            if entity in self._layers and entity not in departed:
                 self.take_inertia(entity)
         return list(departed)
 

@@ -259,6 +259,17 @@ def test_an_adopted_body_floats_in_the_scenes_water_and_hangs_from_a_joint(game,
     assert (buoy.position.y, lamp.position.y) == (approx(400, abs=30), approx(0, abs=1))
 
 
+def test_the_game_may_clear_its_space_of_everything(game, space):
+    space.sleep_time_threshold = 1
+    host = game.start(space=space)
+    node = host.adopt(ball(space))
+    node.set_joint(kind="hinge")
+    space.remove(*space.constraints, *space.shapes, *space.bodies)
+    host.api.sleep(node)
+    host.step()
+    assert [each.name for each in host.nodes] == ["world"]
+
+
 def test_mistakes_are_explained(game, space, floor, tmp_path):
     with pytest.raises(jostle.JostleError, match="cannot record with space="):
         game.start(space=space, record=tmp_path / "run.jsonl")

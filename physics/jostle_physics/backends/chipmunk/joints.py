@@ -23,7 +23,8 @@ _LIMIT_SLACK: Final = 0.005
 
 
 def discard(space: pymunk.Space, constraint: pymunk.Constraint) -> None:
-    space.remove(constraint)
+    if constraint in space.constraints:  # the game may have removed it
+        space.remove(constraint)
     # pymunk's bodies list a constraint until it is collected, and will not change type meanwhile.
     for body in (constraint.a, constraint.b):
         del body._constraints[constraint]
@@ -79,7 +80,7 @@ class Link:
         for constraint in self._constraints:
             discard(self._space, constraint)
         if self._constraints:
-            self._space.remove(*self._ground)
+            self._space.remove(*(body for body in self._ground if body.space))
         self._constraints, self._bearers, self._drive = [], [], None
 
     @property

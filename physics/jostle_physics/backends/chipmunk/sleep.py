@@ -53,6 +53,8 @@ def settle(ready: list[Solid], space: pymunk.Space, table: StateTable, touches: 
 def _sleep_together(
     group: list[Solid], space: pymunk.Space, table: StateTable, touches: Touches
 ) -> None:
+    if not all(solid.body.space for solid in group):
+        return  # the game has removed one, and its node is about to go
     first = group[0]
     for solid in group:
         solid.body.velocity, solid.body.angular_velocity = (0.0, 0.0), 0.0
