@@ -12,7 +12,7 @@ POSITION: Final = slice(0, 3)
 ROTATION: Final = slice(3, 6)
 SCALE: Final = slice(6, 9)
 
-_COLUMNS: Final = np.r_[state.X : state.Z + 1, state.PITCH : state.SCALE_Z + 1]
+_COLUMNS: Final = [*range(state.X, state.Z + 1), *range(state.PITCH, state.SCALE_Z + 1)]
 
 
 def local_poses(table: StateTable) -> Floats:

@@ -21,7 +21,7 @@ from jostle_physics.world import (
 _SIDES: Final = 32  # of a whole circle
 _ANGLES: Final = np.linspace(0, np.pi, _SIDES // 2 + 1)
 _UPPER_ARC: Final = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
-_SQUARE: Final = np.array([(-0.5, -0.5), (0.5, -0.5), (0.5, 0.5), (-0.5, 0.5)])
+_SQUARE: Final[Floats] = np.array([(-0.5, -0.5), (0.5, -0.5), (0.5, 0.5), (-0.5, 0.5)])
 
 
 def silhouette(geometry: Geometry) -> Floats:

@@ -137,8 +137,11 @@ def builtin(
         topic = function.__module__.rpartition(".")[2]
         full_name = name or function.__name__
         traits = (aliases, example, lua_only, steady, at_top_level)
-        named = {"pair_in_lua": pair_in_lua, "only_reads": only_reads}
-        DECLARED.append(Builtin(full_name, function, topic, *traits, **named))
+        DECLARED.append(
+            Builtin(
+                full_name, function, topic, *traits, pair_in_lua=pair_in_lua, only_reads=only_reads
+            )
+        )
         return function
 
     return declare

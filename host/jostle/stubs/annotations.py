@@ -17,6 +17,7 @@ from jostle_api.rewriter.lexer import KEYWORDS
 from jostle_api.values import Hit
 from jostle_physics.camera import CameraSettings
 from jostle_physics.components import COMPONENTS
+from jostle_physics.fields import Declared
 
 # The values that the Lua runtime makes itself, which Python does not declare.
 _VALUES: Final = Path(__file__).with_name("values.lua")
@@ -86,7 +87,8 @@ def _classes() -> Iterator[list[str]]:
         _field("[string]", "any", "A variable of the node's scripts."),
         "local Node = {}",
     ]
-    for section, declared in {**COMPONENTS, "camera": CameraSettings}.items():
+    sections: dict[str, type[Declared]] = {**COMPONENTS, "camera": CameraSettings}
+    for section, declared in sections.items():
         lines = [*_comment(inspect.getdoc(declared) or ""), f"---@class jostle.{section}"]
         for name, field in declared.fields.items():
             choices = "|".join(f'"{choice}"' for choice in field.choices)
