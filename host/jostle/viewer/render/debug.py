@@ -6,6 +6,7 @@ from jostle.viewer.render.palette import GROUND, STEEL, WHITE, Rgba, faded
 from jostle.viewer.render.rays import Ray
 from jostle.viewer.render.shapes import Shape, is_scenery
 from jostle.viewer.render.stage import Stage
+from jostle_physics.components.water import Water
 
 _STATES: Final = {
     "awake": (244, 162, 97, 255),
@@ -13,7 +14,7 @@ _STATES: Final = {
     "kinematic": (179, 146, 240, 255),
     "character": (126, 211, 150, 255),
     "static": GROUND,
-    "trigger": (240, 224, 110, 45),
+    "trigger": (240, 224, 110, 24),
 }
 _CONTACT: Final = (255, 84, 112, 255)
 _RAY: Final = (110, 240, 255, 255)
@@ -40,7 +41,7 @@ def state_color(shape: Shape) -> Rgba:
 
 def paint_debug(stage: Stage, shapes: list[Shape], rays: list[Ray]) -> None:
     pen, view = stage.pen, stage.view
-    for water in stage.components["water"]:
+    for water in stage.components(Water):
         pen.lines(stage.box(stage.pose(water._entity), water.size), _RAY, closed=True)
     owners = (shape.node._entity.body_entity for shape in shapes if not is_scenery(shape.node))
     bodies = [body for body in dict.fromkeys(owners) if body is not None][:_MOST_DETAILED]

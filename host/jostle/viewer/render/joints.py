@@ -32,11 +32,11 @@ def paint_joint(stage: Stage, joint: Joint) -> None:
     if kind == "rope":
         down = -view.heading(stage.host._game.physics.up)
         pen.lines(_hanging(start, end, length, down), ROPE, width)
-    elif kind == "distance":
+    elif kind in ("distance", "wheel"):
         pen.lines([start, end], STEEL, width)
-    elif kind in ("spring", "wheel") and abs(end - start) > 2:
+    elif kind == "spring" and abs(end - start) > 2:
         pen.lines(_coiled(start, end, stage.thickness(0.14, 3, 14)), STEEL, width / 2)
-    if (radius := stage.thickness(0.07, 0, 6)) >= _LEAST_PIN:
+    if (radius := stage.thickness(0.05, 0, 6)) >= _LEAST_PIN:
         for pin in (start, end) if length else (start,):
             pen.disc(pin, radius, INK, STEEL)
 

@@ -55,4 +55,6 @@ def color_of(node: Node, default: Rgba | None = None) -> Rgba:
     body = node._entity.body_entity or node._entity
     if body.handle._color is not None:
         return rgba(body.handle._color)
-    return _LIVELY[(crc32(body.name.encode(errors="replace")) or body.id) % len(_LIVELY)]
+    is_named = body.name not in ("", "node")
+    number = crc32(body.name.encode(errors="replace")) if is_named else body.id
+    return _LIVELY[number % len(_LIVELY)]

@@ -17,7 +17,7 @@ _MOST_PARTICLES: Final = 600
 
 class _Look(NamedTuple):
     color: Rgba
-    count: int
+    particles: int
     speed: float  # m/s
     lift: float  # m/s², upwards
     radius: float  # m
@@ -74,7 +74,7 @@ class Particles:
             own = None if event.sender is None else event.sender._color
             look = _SPARKS._replace(color=rgba(own) if own else _SPARKS.color, lift=0)
         metre, random = self._host._game.settings.units_per_metre, self._random
-        for _ in range(min(look.count if count is None else count, _MOST_PARTICLES)):
+        for _ in range(min(look.particles if count is None else count, _MOST_PARTICLES)):
             angle, speed = random.uniform(0, math.tau), look.speed * metre * random.uniform(0.3, 1)
             velocity = Vec3(math.cos(angle), math.sin(angle)) * speed
             color = mixed(look.color, WHITE, random.choice((0, 0.2, 0.5)))

@@ -14,6 +14,7 @@ from jostle.viewer.render.palette import INK, Rgba, faded
 
 _MARGIN: Final = 64  # pixels beyond the edges, in which nothing is clipped
 _LARGEST_CIRCLE: Final = 600  # radius; a larger one is a polygon, which can be clipped
+_MOST_CRISP: Final = 8  # corners
 _LARGEST_FONT: Final = 512
 _LONGEST_LINE: Final = 400  # letters
 _MOST_TEXTS_KEPT: Final = 256
@@ -33,7 +34,8 @@ def _pairs(points: Sequence[complex]) -> list[tuple[float, float]]:
 def _solid(surface: pygame.Surface, points: Sequence[complex], fill: Rgba, rim: Rgba) -> None:
     corners = [(round(point.real), round(point.imag)) for point in points]
     draw.polygon(surface, fill, corners)
-    draw.aalines(surface, rim, True, corners)
+    # Whole pixels keep a box crisp, but would make a curve lumpy.
+    draw.aalines(surface, rim, True, _pairs(points) if len(points) > _MOST_CRISP else corners)
 
 
 class Pen:
@@ -76,13 +78,17 @@ class Pen:
             with self._layer(fill, points, 0) as surface:
                 _solid(surface, points, faded(fill, 1), faded(rim or fill, 1))
 
+    def speck(self, points: Sequence[complex], fill: Rgba) -> None:
+        """A small solid polygon, quickly: it is neither clipped nor smoothed."""
+        draw.polygon(self.surface, fill, _pairs(points))
+
     def lines(
         self, points: Sequence[complex], color: Rgba, width: float = 1, *, closed: bool = False
     ) -> None:
         if len(points) < 2:
             return
         path, width = [*points, points[0]] if closed else points, min(width, 2 * _MARGIN)
-        runs = [path]
+        runs: list[Sequence[complex]] = [path]
         if not self._holds(path):
             runs = [
                 run for ends in pairwise(path) if (run := clip_line(*ends, self._low, self._high))

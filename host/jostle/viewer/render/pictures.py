@@ -15,7 +15,7 @@ from jostle.viewer.render.stage import Stage
 
 _MAX_FILE_BYTES: Final = 32 * 2**20
 # Asking Lua for a node's data is slow, so those without a picture take turns at being asked again.
-_ASKED_PER_FRAME: Final = 100
+_ASKED_PER_FRAME: Final = 30
 _LARGEST_SIDE: Final = 4096  # pixels; a node that is larger on the screen shows its shape instead
 _MOST_PIXELS_KEPT: Final = 16_000_000
 
@@ -23,8 +23,9 @@ _MOST_PIXELS_KEPT: Final = 16_000_000
 class Pictures:
     def __init__(self) -> None:
         self.on_problem: Callable[[str], object] = logging.getLogger("jostle").warning
-        self._names: dict[Node, str | None] = {}
-        self._turn = 0
+        self._names: dict[Node, str] = {}
+        self._registry: object = None
+        self._turn = self._newest = 0
         self._files: dict[str, pygame.Surface | None] = {}
         self._fitted: dict[tuple[str, int, int, int], pygame.Surface] = {}
         self._pixels_kept = 0
@@ -34,7 +35,7 @@ class Pictures:
     ) -> dict[int, tuple[pygame.Surface, pygame.Rect]]:
         """What to blit, by node id. A picture covers its node's collider, or is a metre high."""
         self._ask(stage)
-        named = {node: name for node, name in self._names.items() if name and node._entity.active}
+        named = {node: name for node, name in self._names.items() if node._entity.active}
         forms = {shape.node: shape.form for shape in shapes} if named else {}
         placed, view = {}, stage.view
         for node, name in named.items():
@@ -59,14 +60,18 @@ class Pictures:
         return placed
 
     def _ask(self, stage: Stage) -> None:
-        nodes, known = list(stage.host._game.nodes.present.values()), self._names
-        self._turn += 1
-        turns, self._names = len(nodes) // _ASKED_PER_FRAME + 1, {}
-        for place, node in enumerate(nodes, self._turn):
-            name = known.get(node, "")
-            if name is not None or place % turns == 0:
-                name = node.data.get("image")
-            self._names[node] = name if isinstance(name, str) and name else None
+        """Ask the new nodes, those that have a picture, and a few of the others."""
+        registry, ids = stage.host._game.nodes, stage.transforms.ids
+        if registry is not self._registry:  # a rewind uses ids again
+            self._registry, self._newest = registry, 0
+        self._turn = (
+            self._turn + _ASKED_PER_FRAME if self._turn + _ASKED_PER_FRAME < len(ids) else 0
+        )
+        asked = [*ids[ids > self._newest].tolist(), *ids[self._turn :][:_ASKED_PER_FRAME].tolist()]
+        self._newest = max([self._newest, *asked])
+        nodes = dict.fromkeys([*self._names, *(registry.present[id] for id in asked)])
+        names = ((node, node.data.get("image")) for node in nodes if node.alive)
+        self._names = {node: name for node, name in names if isinstance(name, str) and name}
 
     def _load(self, stage: Stage, name: str) -> pygame.Surface | None:
         if name not in self._files:

@@ -18,6 +18,11 @@ from jostle.viewer.render.projection import Projection
 from jostle.viewer.render.rays import RayLog
 from jostle.viewer.render.shapes import Shape, Shapes, is_scenery, natural_color
 from jostle.viewer.render.stage import Stage, camera_lag
+from jostle_physics.components.cloth import Cloth
+from jostle_physics.components.field import ForceField
+from jostle_physics.components.joint import Joint
+from jostle_physics.components.thruster import Thruster
+from jostle_physics.components.water import Water
 from jostle_physics.vectors import Vec3
 
 
@@ -68,14 +73,14 @@ class Renderer:
         stage = Stage(self._host, self._pen, self._view())
         shapes = self._shapes.in_view(stage)
         self._backdrop.paint(surface, stage.view)
-        for field in stage.components["field"]:
+        for field in stage.components(ForceField):
             paint_field(stage, field, debug=debug)
         self._paint_nodes(stage, shapes)
-        for joint in stage.components["joint"]:
+        for joint in stage.components(Joint):
             paint_joint(stage, joint)
-        for cloth in stage.components["cloth"]:
+        for cloth in stage.components(Cloth):
             paint_cloth(stage, cloth)
-        for water in stage.components["water"]:
+        for water in stage.components(Water):
             paint_water(stage, water)
         self._particles.paint(stage)
         if debug:
@@ -89,7 +94,7 @@ class Renderer:
         pictures = {} if self._debug else self._pictures.place(stage, shapes)
         by_id = {shape.node._entity.id: shape for shape in shapes}
         stage.pen.surface.blits([each for id, each in pictures.items() if id not in by_id])
-        for thruster in stage.components["thruster"]:
+        for thruster in stage.components(Thruster):
             paint_flame(stage, thruster, by_id)
         color = state_color if self._debug else natural_color
         for shape in sorted(

@@ -1,19 +1,23 @@
 """Colliders and characters, painted from their outlines."""
 
-import cmath
 import math
 from collections.abc import Iterator
 from itertools import pairwise
 from typing import Final, NamedTuple
 
+import numpy as np
+
 from jostle.node import Node
-from jostle.outlines import collider_outlines
+from jostle.outlines import ColliderOutline, collider_outlines
 from jostle.viewer.render import palette
 from jostle.viewer.render.palette import INK, WHITE, Rgba, color_of, faded, mixed
 from jostle.viewer.render.stage import Stage
 from jostle_physics.world import Floats
 
 _LEAST_ROUND: Final = 12  # corners of an outline that may be a circle
+# With more shapes than this in view, boxes of only a few pixels lose their smooth rims.
+_CROWD: Final = 1000
+_LARGEST_SPECK: Final = 12
 _LEAST_CRUSTED: Final = 3  # metres of breadth
 _LEAST_DETAILED: Final = 5  # pixels of radius, for a mark that shows a circle's spin
 
@@ -81,30 +85,47 @@ def natural_color(shape: Shape) -> Rgba:
 
 class Shapes:
     def __init__(self) -> None:
-        self._forms: dict[tuple[int, float], _Form] = {}  # by the outline's id, and Y's sense
+        self._keys: tuple[list[int], float] = ([], 0.0)  # the outlines' ids, and Y's sense
+        self._forms: list[_Form] = []
+        self._node_ids, self._reaches = np.zeros(0, np.int64), np.zeros(0)
+        self._is_crowded = False
         self._facing: dict[int, float] = {}  # of characters: -1 is to the left
 
+    def _learn(self, outlines: list[ColliderOutline], y_sign: float) -> None:
+        """Make forms for the outlines that are new since the last frame."""
+        keys = ([id(each.points) for each in outlines], y_sign)
+        if keys == self._keys:
+            return
+        known = {id(form.source): form for form in self._forms if y_sign == self._keys[1]}
+        self._keys = keys
+        self._forms = [
+            known.get(id(each.points)) or _form(each.points, y_sign) for each in outlines
+        ]
+        self._node_ids = np.array([each.node._entity.id for each in outlines], np.int64)
+        self._reaches = np.array([form.reach for form in self._forms])
+
     def in_view(self, stage: Stage) -> list[Shape]:
-        view, known, found = stage.view, self._forms, []
-        self._forms = {}
-        for outline in collider_outlines(stage.host):
-            place, key = (
-                stage.places.get(outline.node._entity.id),
-                (id(outline.points), view.y_sign),
+        view, shown, outlines = stage.view, stage.transforms, collider_outlines(stage.host)
+        self._learn(outlines, view.y_sign)
+        rows = shown.ids.searchsorted(self._node_ids)
+        away = (shown.positions[rows] - view.center)[:, :2] * (view.zoom, view.zoom * view.y_sign)
+        half = np.array(view.size) / 2
+        seen = (abs(away) < half + self._reaches[:, None] * view.zoom + 2).all(axis=1).nonzero()[0]
+        self._is_crowded = len(seen) > _CROWD
+        origins = (away[seen] + half) @ (1, 1j)
+        turns = view.zoom * np.exp(1j * view.y_sign * np.radians(shown.rotations[rows[seen], 2]))
+        return [
+            Shape(*outlines[at][:3], self._forms[at], origin, turn)
+            for at, origin, turn in zip(
+                seen.tolist(), origins.tolist(), turns.tolist(), strict=True
             )
-            if place is None:
-                continue
-            form = self._forms[key] = known.get(key) or _form(outline.points, view.y_sign)
-            origin = view.pixel(place[0])
-            if view.shows(origin, form.reach * view.zoom + 2):
-                turn = cmath.rect(view.zoom, math.radians(place[1][2]) * view.y_sign)
-                found.append(
-                    Shape(outline.node, outline.trigger, outline.closed, form, origin, turn)
-                )
-        return found
+        ]
 
     def paint(self, stage: Stage, shape: Shape, fill: Rgba) -> None:
-        if fill[3]:
+        is_small = shape.form.reach * stage.view.zoom < _LARGEST_SPECK
+        if self._is_crowded and is_small and fill[3] == 255 and len(shape.form.corners) == 4:
+            stage.pen.speck(shape.corners, fill)
+        elif fill[3]:
             _paint(stage, shape, fill)
             if "character" in shape.node._entity.components:
                 self._paint_eyes(stage, shape)

@@ -1,15 +1,19 @@
 """What every painter needs to know about one frame."""
 
 import math
-from collections import defaultdict
-from typing import Any
+from functools import cached_property
+from typing import Final, TypeVar
 
 from jostle.host import Host
 from jostle.viewer.render.pen import Pen
 from jostle.viewer.render.projection import Projection
+from jostle_physics.component import Component
 from jostle_physics.entity import Entity
 from jostle_physics.poses import Pose
 from jostle_physics.vectors import ZERO, Vec3, radians
+
+C = TypeVar("C", bound=Component)
+_PLAIN: Final = frozenset(("body", "collider"))
 
 
 def camera_lag(host: Host) -> Vec3:
@@ -28,26 +32,31 @@ class Stage:
         self.host, self.pen, self.view = host, pen, view
         self.metre = host._game.settings.units_per_metre * view.zoom
         """In pixels."""
-        transforms = host.transforms()
-        places = zip(transforms.positions.tolist(), transforms.rotations.tolist(), strict=True)
-        self.places: dict[int, tuple[list[float], list[float]]] = dict(
-            zip(transforms.ids.tolist(), places, strict=True)
-        )
-        """Each node's position and rotation between ticks, by id."""
-        self.components: dict[str, list[Any]] = defaultdict(list)
-        """Those of the active nodes, by kind."""
-        for node in host._game.nodes.present.values():
-            if node._entity.active and node._entity.id in self.places:
-                for kind, component in node._entity.components.items():
-                    self.components[kind].append(component)
+        self.transforms = host.transforms()
+
+    def components(self, kind: type[C]) -> list[C]:
+        """Those of the active nodes."""
+        return [each for each in self._extras if isinstance(each, kind)]
+
+    @cached_property
+    def _extras(self) -> list[Component]:
+        """Most nodes are only a body and a collider, and are passed over quickly."""
+        entities = self.host._game.physics.by_row.values()
+        return [
+            component
+            for entity in entities
+            if not _PLAIN.issuperset(entity.components) and entity.active and entity.handle.alive
+            for component in entity.components.values()
+        ]
 
     def pose(self, entity: Entity) -> Pose:
-        """Where a node is drawn."""
-        pose = entity.world_pose
-        if entity.id not in self.places:
-            return pose
-        position, rotation = self.places[entity.id]
-        return Pose(Vec3(*position), radians(Vec3(*rotation)), pose.scale)
+        """Where a node is drawn, which may be between two ticks."""
+        ids, *columns = self.transforms
+        row = int(ids.searchsorted(entity.id))
+        if row == len(ids) or ids[row] != entity.id:
+            return entity.world_pose
+        position, rotation, scale = (Vec3(*column[row].tolist()) for column in columns)
+        return Pose(position, radians(rotation), scale)
 
     def box(self, pose: Pose, size: Vec3, offset: Vec3 = ZERO) -> list[complex]:
         corners = (Vec3(x, y) * size / 2 for x, y in ((-1, -1), (1, -1), (1, 1), (-1, 1)))
