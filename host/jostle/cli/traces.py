@@ -27,7 +27,9 @@ def _field(holder: Node | Component, name: str) -> Any:
     try:
         return getattr(holder, name)
     except AttributeError:
-        for script in holder.scripts if isinstance(holder, Node) else ():
+        if not isinstance(holder, Node):
+            raise
+        for script in holder.scripts:
             state = script.state
             if name in state or name in holder._game.library.units[script.file].local_slots:
                 return state.get(name)

@@ -87,8 +87,8 @@ class Pen:
     ) -> None:
         if len(points) < 2:
             return
-        path, width = [*points, points[0]] if closed else points, min(width, 2 * _MARGIN)
-        runs: list[Sequence[complex]] = [path]
+        path, width = [*points, points[0]] if closed else list(points), min(width, 2 * _MARGIN)
+        runs = [path]
         if not self._holds(path):
             runs = [
                 run for ends in pairwise(path) if (run := clip_line(*ends, self._low, self._high))

@@ -114,12 +114,11 @@ class Shapes:
         self._is_crowded = len(seen) > _CROWD
         origins = (away[seen] + half) @ (1, 1j)
         turns = view.zoom * np.exp(1j * view.y_sign * np.radians(shown.rotations[rows[seen], 2]))
-        return [
-            Shape(*outlines[at][:3], self._forms[at], origin, turn)
-            for at, origin, turn in zip(
-                seen.tolist(), origins.tolist(), turns.tolist(), strict=True
-            )
-        ]
+        shapes = []
+        for at, origin, turn in zip(seen.tolist(), origins.tolist(), turns.tolist(), strict=True):
+            node, is_trigger, is_closed, _ = outlines[at]
+            shapes.append(Shape(node, is_trigger, is_closed, self._forms[at], origin, turn))
+        return shapes
 
     def paint(self, stage: Stage, shape: Shape, fill: Rgba) -> None:
         is_small = shape.form.reach * stage.view.zoom < _LARGEST_SPECK
