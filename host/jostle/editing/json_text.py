@@ -57,9 +57,8 @@ class JsonText:
     def replace(self, span: Span, value: Any) -> list[Splice]:
         """A list or map of the same shape is changed entry by entry, which keeps its layout."""
         if isinstance(value, list | dict):
-            opener, given = (
-                ("{", value) if isinstance(value, dict) else ("[", dict(enumerate(value)))
-            )
+            opener = "{" if isinstance(value, dict) else "["
+            given: dict[Any, Any] = value if isinstance(value, dict) else dict(enumerate(value))
             if span.opener == opener and given.keys() == span.entries.keys():
                 return [
                     splice
