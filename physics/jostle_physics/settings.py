@@ -32,12 +32,6 @@ def parse_gravity(value: object) -> Vec3 | str:
     return values.vector(value)
 
 
-def _dimensions(value: object) -> int:
-    if values.integer(value, 2, 3) == 3:
-        raise BadValueError("must be 2: three-dimensional worlds are not supported yet")
-    return 2
-
-
 def _layer_name(value: object) -> str:
     if not values.string(value):
         raise BadValueError("must not be empty")
@@ -74,7 +68,12 @@ class WorldSettings(Declared):
         "pixels_per_metre": "units_per_metre",
     }
 
-    dimensions: Field[int, Never] = Field("number", _dimensions, 2, "2 is the XY plane.")
+    dimensions: Field[int, Never] = Field(
+        "number",
+        lambda raw: values.integer(raw, 2, 3),
+        2,
+        "2 is the XY plane. 3 needs the `3d` extra.",
+    )
     gravity: Field[Vec3, Never] = Field(
         "any",
         parse_gravity,

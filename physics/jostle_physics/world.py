@@ -68,13 +68,24 @@ class Outline(NamedTuple):
     points: tuple[Vec3, ...]  # closed, in the XY plane, and solid inside; it may be concave
 
 
+class TriangleMesh(NamedTuple):
+    """A hollow surface, in 3D only. Every index names a vertex, and there is a triangle."""
+
+    vertices: tuple[Vec3, ...]
+    triangles: tuple[tuple[int, int, int], ...]  # counter-clockwise, seen from outside
+
+
 class Heightfield(NamedTuple):
+    """It has 2 or more columns, from -X to +X, and in 3D 2 or more rows, from -Z to +Z."""
+
     heights: tuple[tuple[float, ...], ...]  # rows along X, spread over Z, centred on the origin
     size: Vec3 = ONE  # the extents along X and Z; Y multiplies the heights. Negative ones mirror
     depth: float = 1.0  # how far it is solid beyond its lowest point
 
 
-Geometry: TypeAlias = Box | Sphere | Capsule | Cylinder | Polyline | Hull | Outline | Heightfield
+Geometry: TypeAlias = (
+    Box | Sphere | Capsule | Cylinder | Polyline | Hull | Outline | TriangleMesh | Heightfield
+)
 
 
 class ColliderDef(NamedTuple):

@@ -19,6 +19,8 @@ from jostle_physics.world import BodyDef
 
 # What a body weighs once the parts that gave it all its mass are gone or disabled.
 _LAST_RESORT_MASS = 1.0
+# By a world's dimensions: the axes along which bodies move, and those about which they turn.
+_AXES = {2: ("xy", "z"), 3: ("xyz", "xyz")}
 _defining = itemgetter(*BodyDef._fields)
 
 
@@ -175,8 +177,9 @@ class Body(Component):
         given, table, row = self._values, self._simulation.table, self._entity.row
         free = turn = ZERO
         if given["type"] != "static":
-            free = _unlocked("xy", given["lock_position"])
-            turn = _unlocked("z", given["lock_rotation"])
+            along, about = _AXES[self._simulation.settings.dimensions]
+            free = _unlocked(along, given["lock_position"])
+            turn = _unlocked(about, given["lock_rotation"])
         table.set_vector(row, state.FREE_X, free)
         table.set_vector(row, state.TURN_X, turn)
         for column, name, mask in (
