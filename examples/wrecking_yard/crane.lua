@@ -34,7 +34,3 @@ function fixed_update(trolley, dt)
   set_joint_motor(trolley, travel * TRAVEL_SPEED)
   set_joint_motor("ball", -hoist * HOIST_SPEED)
 end
-
-function update(trolley)
-  draw.line(trolley.position, find("ball").position, "#c5ced9")
-end
