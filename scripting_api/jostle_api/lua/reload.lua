@@ -207,8 +207,7 @@ local function resume(scope, notes)
   end
 end
 
---- Puts the new code in place, and runs none of it.
-function reload.commit()
+local function commit()
   local trial, plan, additions = pending, merge.begin(), {}
   plan.sweep = sweep.begin()
   commit_modules(trial, plan, additions)
@@ -239,6 +238,17 @@ function reload.commit()
   -- Traces take captured variables for constants, and their memory is only freed all at once.
   if changed_captures or reloads % RELOADS_BETWEEN_FLUSHES == 0 then
     platform.forget_compiled_code()
+  end
+end
+
+--- Puts the new code in place, and runs none of it.
+function reload.commit()
+  -- It allocates little, and a collection that fell into it would cost the game a frame.
+  collectgarbage("stop")
+  local ok, problem = pcall(commit)
+  collectgarbage("restart")
+  if not ok then
+    error(problem, 0)
   end
 end
 
