@@ -1,0 +1,1 @@
+"""The 3D back end, on rapier3d."""
