@@ -9,8 +9,8 @@ from functools import cache
 from typing import TYPE_CHECKING, Any, Final
 from weakref import WeakKeyDictionary
 
-from jostle.extras import require
 from jostle.keys import PAD_AXES, canonical_key
+from jostle_physics.extras import require
 
 if TYPE_CHECKING:
     from jostle.host import Host

@@ -19,7 +19,7 @@ def lsp(
     """Serve an editor with diagnostics, completion and more for .behavior files."""
     from jostle.cli.game_builtins import import_builtins
     from jostle.cli.mistakes import command_terminal
-    from jostle.extras import require
+    from jostle_physics.extras import require
 
     protocol = sys.stdout
     # What a game's own Python prints must not reach the editor as a message.

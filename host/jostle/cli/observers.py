@@ -11,7 +11,7 @@ from jostle.cli.outputs import check_outputs, open_studio, picture_size, refusal
 from jostle.cli.plot import check_plot, save_plot
 from jostle.cli.terminal import Terminal, printable
 from jostle.cli.traces import Traces
-from jostle.extras import require
+from jostle_physics.extras import require
 
 if TYPE_CHECKING:
     from jostle import Host

@@ -30,7 +30,7 @@ def play(
     from jostle.cli.mistakes import Mistake, command_terminal
     from jostle.cli.narrator import Narrator
     from jostle.cli.problems import Problem
-    from jostle.extras import require
+    from jostle_physics.extras import require
 
     with command_terminal(scene, as_json=False) as terminal:
         require("pygame", "viewer")

@@ -9,7 +9,7 @@ from typing import Any, Final
 from jostle.cli.outputs import refusal
 from jostle.cli.terminal import printable
 from jostle.cli.traces import Traces
-from jostle.extras import require
+from jostle_physics.extras import require
 
 _FORMATS: Final = (".png", ".svg", ".pdf")
 _MOST_WORDS: Final = 12  # different texts that get a level of their own on one axis

@@ -36,7 +36,7 @@ def replay(
     from jostle.cli.replay_film import film_replay
     from jostle.cli.report import json_report
     from jostle.cli.summary import show_summary
-    from jostle.extras import require
+    from jostle_physics.extras import require
 
     with command_terminal(file, as_json=as_json) as terminal:
         pixels = outputs.picture_size(size, filming=True)

@@ -1,6 +1,6 @@
 """Draws a host on a pygame surface. It needs no screen."""
 
-from jostle.extras import require
+from jostle_physics.extras import require
 
 require("pygame", "viewer")
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import BinaryIO, Final
 
-from jostle.extras import require
+from jostle_physics.extras import require
 
 require("PIL", "viewer")
 
