@@ -16,7 +16,7 @@ from typing import NamedTuple, NewType, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from jostle_physics.vectors import ONE, UNIT_Y, ZERO, Vec3
+from jostle_physics.vectors import ONE, UNIT_Y, UNIT_Z, ZERO, Vec3
 
 ColliderId = NewType("ColliderId", int)
 JointId = NewType("JointId", int)
@@ -141,6 +141,8 @@ class JointDef(NamedTuple):
     damping: float = 0.0  # N·s/m
     swing_limit: float | None = None  # radians to either side, of a ball
     twist_limit: float | None = None
+    axle: Vec3 = UNIT_Z  # of a 3D wheel, in the target's frame
+    wound: float = 0.0  # of the angles that are whole turns apart, it starts at the nearest to this
 
 
 class JointReading(NamedTuple):

@@ -11,13 +11,14 @@ from jostle_physics.errors import FieldValueError
 from jostle_physics.fields import READ_ONLY, Field
 from jostle_physics.poses import IDENTITY, Pose
 from jostle_physics.rigs import Rig
-from jostle_physics.vectors import UNIT_Y, ZERO, Vec3
+from jostle_physics.vectors import UNIT_Y, UNIT_Z, ZERO, Vec3
+from jostle_physics.winch import Winch
 from jostle_physics.world import JointDef, JointId, JointReading, Motor, StepEvents
 
 _MOTOR_FIELDS = {"motor_speed", "motor_force", "goal"}
 _TURNING = ("hinge", "ball", "wheel")
 _SLIDING = ("slider", "wheel")
-_WINCH_SPEED = 1.0  # m/s towards a goal, without a motor_speed
+_PARALLEL = 1e-3  # radians
 _SPANS = ("rope", "distance", "spring")  # those with a length, which their motor winds
 
 
@@ -28,6 +29,12 @@ def _rig_and_frame(entity: Entity | None) -> tuple[Rig | None, Pose]:
     if entity.rig is None:
         return None, entity.world_pose
     return entity.rig, entity.rig.pose_of(entity)
+
+
+def _body_rotation(pose: Pose, frame: Pose) -> Vec3:
+    """That of a body whose part is at `frame` in it, and at `pose` outside it."""
+    turned = type(pose)
+    return turned(ZERO, pose.rotation).then(turned(ZERO, frame.rotation).local_pose(turned()))[1]
 
 
 def _optional_size(doc: str) -> Field[float | None, float | None]:
@@ -100,9 +107,10 @@ class Joint(Component):
     )
     axis = fields.vector(
         UNIT_Y,
-        "The way a slider or wheel travels, local. A 2D hinge always turns about Z.",
+        "The way it travels, turns or twists, local. A 2D hinge always turns about Z.",
         values.direction,
     )
+    axle = fields.vector(UNIT_Z, "What a 3D wheel turns about, local.", values.direction)
     limits: Field[tuple[float, float] | None, Sequence[float] | None] = Field(
         "list",
         values.interval,
@@ -145,9 +153,6 @@ class Joint(Component):
     @classmethod
     def _check(cls, complete: Mapping[str, Any]) -> None:
         kind, limits = complete["kind"], complete["limits"]
-        if kind in _SLIDING and Vec3(*complete["axis"][:2]).length() < values.SMALLEST:
-            problem = f"must have an x or a y: a 2D {kind} moves in the XY plane"
-            raise FieldValueError(cls.section, "axis", problem)
         if kind == "distance" and limits and limits[0] < 0:
             problem = "must not be negative: they are a distance joint's least and greatest length"
             raise FieldValueError(cls.section, "limits", problem)
@@ -172,7 +177,21 @@ class Joint(Component):
         self._values["broken"] = True
         self._simulation.notify(self._entity, "joint_broken", {"force": force})
 
+    def _in_play(self, vector: Vec3) -> Vec3:
+        """Without any part that is outside the world's dimensions."""
+        return Vec3(*vector[: self._simulation.settings.dimensions])
+
+    def _check_axes(self, kind: str, axis: Vec3, axle: Vec3) -> None:
+        if kind in _SLIDING and self._in_play(axis).length() < values.SMALLEST:
+            problem = f"must have an x or a y: a 2D {kind} moves in the XY plane"
+            raise FieldValueError(self.section, "axis", problem)
+        if kind == "wheel" and self._simulation.settings.dimensions == 3:
+            if axle.normalized().cross(axis.normalized()).length() < _PARALLEL:
+                problem = "must lie across `axis`, which is the way that the wheel travels"
+                raise FieldValueError(self.section, "axle", problem)
+
     def _check_in_place(self, complete: Mapping[str, Any]) -> None:
+        self._check_axes(complete["kind"], complete["axis"], complete["axle"])
         target, own = complete["target"], self._entity
         if target is None or (self._linked and target is self._values["target"]):
             return
@@ -182,7 +201,8 @@ class Joint(Component):
 
     def _pose_in_target(self) -> Pose:
         pose, target = self._entity.world_pose, self._values["target"]
-        return pose if target is None else Pose.local_pose(target.world_pose, pose)
+        frame: Pose | None = None if target is None else target.world_pose
+        return pose if frame is None else frame.local_pose(pose)
 
     def _start(self) -> None:
         self._values["broken"] = False
@@ -196,19 +216,20 @@ class Joint(Component):
             pivot = anchor
         elif self._values["kind"] in _SLIDING:
             # Any point on the line will do, and the position counts from the start.
-            axis = pose.direction(self._values["axis"])._replace(z=0.0).normalized()
+            axis = self._in_play(pose.direction(self._values["axis"])).normalized()
             pivot += axis * axis.dot(anchor - pivot)
         self._pivot, self._span = pivot, 0.0
         if self._values["kind"] in _SPANS:
             target = self._values["target"]
             frame = IDENTITY if target is None else target.world_pose
             gap = frame.point(anchor) - frame.point(pivot)
-            self._span = Vec3(*gap[: self._simulation.settings.dimensions]).length()
+            self._span = self._in_play(gap).length()
 
     def _changed(self, changes: Mapping[str, Any], before: Mapping[str, Any]) -> None:
         given = self._values
         changed = {name for name in changes if given[name] != before[name]}
         if changed & {"kind", "target"} or ("target" in changes and given["broken"]):
+            self._release()
             self._start()
         elif changed & {"anchor", "target_anchor", "axis"}:
             self._find_pivot(self._rest if given["kind"] in _SLIDING else self._pose_in_target())
@@ -281,17 +302,10 @@ class Joint(Component):
         """Move `length` by one tick of the motor, unless the load is too much for it."""
         given, length = self._values, self._world_length()
         assert length is not None
-        speed = given["motor_speed"] or 0.0
-        if given["goal"] is not None:
-            fastest = abs(speed) or _WINCH_SPEED * self._simulation.units_per_metre
-            speed = min(max((given["goal"] + self._origin - length) / dt, -fastest), fastest)
-        low, high = self._world_limits() or (0.0, math.inf)
-        wound = max(min(max(length + speed * dt, low), high), 0.0)
-        if abs(wound - length) < values.SMALLEST:
-            return
-        reading = self._reading()
-        against_load = (wound - length) * (reading.position - length) <= 0
-        if not (against_load and reading.force >= given["motor_force"]):
+        goal = None if given["goal"] is None else given["goal"] + self._origin
+        motor = Motor(given["motor_speed"], given["motor_force"], goal)
+        winch = Winch(motor, self._world_limits(), self._simulation.units_per_metre)
+        if (wound := winch.wind(length, dt, self._reading)) is not None:
             given["length"] = wound
             self._resize()
 
@@ -341,7 +355,7 @@ class Joint(Component):
             None if target_rig is None else target_rig.row,
             frame.point(given["anchor"]),
             target_frame.point(self._pivot),
-            rest.rotation - frame.rotation,
+            _body_rotation(rest, frame),
             rest.direction(given["axis"]),
             self._world_limits(),
             given["break_force"],
@@ -351,10 +365,12 @@ class Joint(Component):
             given["damping"],
             _radians(given["swing_limit"]),
             _radians(given["twist_limit"]),
+            rest.direction(given["axle"]),
         )
         if self._placed is None or self._placed[0] != definition:
             self._release()
-            joint = self._simulation.world.add_joint(definition, self._motor())
+            wound = definition._replace(wound=self._last.position)
+            joint = self._simulation.world.add_joint(wound, self._motor())
             self._simulation.system(Joints).by_id[joint] = self
             for each in rigs:
                 each.attached[self] = 0.0

@@ -8,6 +8,7 @@ from pymunk import Vec2d
 
 from jostle_physics import state
 from jostle_physics.backends.chipmunk.records import Solid
+from jostle_physics.backends.drives import LIMIT_SLACK, arrive, narrowed, wanted_drive
 from jostle_physics.state import StateTable
 from jostle_physics.world import JointDef, JointReading, Motor
 
@@ -15,11 +16,7 @@ from jostle_physics.world import JointDef, JointReading, Motor
 ERROR_BIAS: Final = 0.8**60
 # The engine has no constraint along one direction, but a rod this many metres long is one.
 _FAR: Final = 1e8
-# A servo closes this share of the remaining gap a second, and stops when it is this near.
-_SERVO_GAIN: Final = 20.0
 _SERVO_DEAD_BAND: Final = 1e-6
-# How far, in radians or metres, a joint may pass a limit before it is stopped ahead of time.
-_LIMIT_SLACK: Final = 0.005
 
 
 def discard(space: pymunk.Space, constraint: pymunk.Constraint) -> None:
@@ -143,7 +140,7 @@ class Link:
 
     @property
     def _slack(self) -> float:
-        return _LIMIT_SLACK
+        return LIMIT_SLACK
 
     def _position(self) -> float:
         return 0.0
@@ -186,30 +183,15 @@ class Link:
             self._driven = (0.0, 0.0)
             self._set_drive(0.0, 0.0)
 
-    def _servo_speed(self, gap: float, dt: float) -> float:
-        if abs(gap) < _SERVO_DEAD_BAND:
-            return 0.0
-        # No faster than half the motor's force could stop it in time.
-        stoppable = math.sqrt(self.motor.force * self._inverse_inertia() * abs(gap))
-        fastest = abs(self.motor.speed or math.inf)
-        return math.copysign(min(abs(gap) * min(_SERVO_GAIN, 1 / dt), stoppable, fastest), gap)
-
     def _steer(self, drive: pymunk.Constraint, space: pymunk.Space) -> None:
         """In each substep while awake, once the bodies have moved: set the drive for the solver."""
         motor, limits = self.motor, self._limits
         position, dt = self._position(), space.current_time_step
-        speed, force = motor.speed or 0.0, 0.0 if motor.speed is None else motor.force
-        if motor.goal is not None:
-            speed, force = self._servo_speed(motor.goal - position, dt), motor.force
+        speed, force = wanted_drive(motor, position, dt, self._inverse_inertia, _SERVO_DEAD_BAND)
         if limits is not None:
-            # The engine's limits act only once they are passed, so arrive at them instead.
-            slowest, fastest = min(limits[0] - position, 0) / dt, max(limits[1] - position, 0) / dt
-            speed = min(max(speed, slowest), fastest)
-            bodies = (self._target, self._body)
-            actual = self._speed([(body.velocity, body.angular_velocity) for body in bodies])
-            allowed = min(max(actual, slowest), fastest)
-            if abs(actual - allowed) * dt > self._slack:
-                speed, force = allowed, math.inf
+            actual = self._speed([(body.velocity, body.angular_velocity) for body in self.ends])
+            room = (limits[0] - position, limits[1] - position)
+            speed, force = arrive((speed, force), room, actual, dt, self._slack)
         if abs(speed) < _SERVO_DEAD_BAND:
             speed = 0.0
         # Setting the drive keeps the bodies awake, as a running motor should however slow it is.
@@ -253,17 +235,13 @@ class Ball(Hinge):
 
     @property
     def _limits(self) -> tuple[float, float] | None:
-        limits, swing = self.definition.limits, self.definition.swing_limit
-        if swing is None:
-            return limits
-        low, high = (min(max(end, -swing), swing) for end in limits or (-swing, swing))
-        return low, high
+        return narrowed(self.definition.limits, self.definition.swing_limit)
 
 
 class Slider(Link):
     @property
     def _slack(self) -> float:
-        return _LIMIT_SLACK * self._units_per_metre
+        return LIMIT_SLACK * self._units_per_metre
 
     def _make(self, turns: bool) -> list[pymunk.Constraint]:
         self._drive = pymunk.PinJoint(*self.ends, self._behind, self._anchor)
