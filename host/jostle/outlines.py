@@ -11,7 +11,7 @@ from jostle_physics.components.collider import Collider
 from jostle_physics.poses import IDENTITY, Pose
 from jostle_physics.shared import SharedWorld
 from jostle_physics.silhouettes import silhouette
-from jostle_physics.vectors import Vec3, radians
+from jostle_physics.vectors import ZERO, Vec3, radians
 from jostle_physics.world import ColliderDef, Floats, Polyline
 
 if TYPE_CHECKING:
@@ -71,7 +71,7 @@ def _in_own_frame(shape: Any) -> ColliderDef:
     definition: ColliderDef = shape._placed[1]
     if not isinstance(shape, Collider):
         return definition
-    geometry, pose = shape._shaped(Pose(scale=shape._entity.world_pose.scale))
+    geometry, pose = shape._shaped(shape._entity.world_pose._replace(position=ZERO, rotation=ZERO))
     return definition._replace(geometry=geometry, position=pose.position, rotation=pose.rotation)
 
 
@@ -114,7 +114,7 @@ def _joint_lines(host: Host, shown: Transforms) -> Iterator[DebugLine]:
     def pose_of(entity: Entity) -> Pose:
         row = np.searchsorted(shown.ids, entity.id)
         position, rotation, scale = (Vec3(*column[row].tolist()) for column in shown[1:])
-        return Pose(position, radians(rotation), scale)
+        return entity._table.pose_type(position, radians(rotation), scale)
 
     nodes = host._game.nodes
     for node in nodes.living():

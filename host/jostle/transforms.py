@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Final, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from jostle_physics import state
+from jostle_physics import state, turns
 from jostle_physics.bulk_poses import POSITION, ROTATION, SCALE, local_poses, world_poses
 from jostle_physics.world import Floats, Rows
 
@@ -65,8 +65,12 @@ class Interpolator:
         table = self._game.physics.table
         poses = local_poses(table)
         if self._fraction < 1 and not self._game.is_busy:
-            motion = self._motion(poses)
-            poses[: len(motion)] -= motion * (1 - self._fraction)
+            back = self._motion(poses) * (self._fraction - 1)
+            moving = poses[: len(back)]
+            if self._game.settings.dimensions == 3:
+                moving[:, ROTATION] = turns.all_spun(moving[:, ROTATION], back[:, ROTATION])
+                back[:, ROTATION] = 0.0
+            moving += back
         self._list_nodes()
         shown = world_poses(table, poses)[self._rows]
         return Transforms(
@@ -77,13 +81,18 @@ class Interpolator:
         )
 
     def _motion(self, poses: Floats) -> Floats:
-        """How far each local pose went smoothly in the last tick."""
+        """How far each local pose went smoothly in the last tick. In 3D, turns are spins."""
         if self._last_tick is None:
             motion = self._motion_from_velocities(poses)
         else:
             before, after = self._last_tick
             motion = after - before
-            motion[:, ROTATION] -= _TURN * np.round(motion[:, ROTATION] / _TURN)
+            if self._game.settings.dimensions == 3:
+                turned = motion[:, ROTATION].any(axis=1)
+                ends = before[turned, ROTATION], after[turned, ROTATION]
+                motion[turned, ROTATION] = turns.spins_between(*ends)
+            else:
+                motion[:, ROTATION] -= _TURN * np.round(motion[:, ROTATION] / _TURN)
             # A sprite that turns to face the other way does not shrink through nothing.
             motion[:, SCALE] *= before[:, SCALE] * after[:, SCALE] > 0
             # What was written since, as by `update`, shows at once.

@@ -526,7 +526,8 @@ class TypedApi:
         """The unit vector from `a` to `b`, or zero if they are at one place."""
 
     def forward(self, node: NodeLike) -> Vec3:
-        """The way that a node faces, as a unit vector in the world: its local +X."""
+        """The way that a node faces, as a unit vector in the world: its local +X in 2D, -Z in
+        3D."""
 
     def right(self, node: NodeLike) -> Vec3:
         """A node's local +X, as a unit vector in the world."""

@@ -13,7 +13,7 @@ from jostle_api.calling import prefixed
 from jostle_physics.camera import CameraSettings
 from jostle_physics.entity import Entity
 from jostle_physics.errors import BadTypeError, BadValueError
-from jostle_physics.poses import IDENTITY, Pose
+from jostle_physics.poses import Pose
 from jostle_physics.vectors import ONE, ZERO, Vec3, radians
 
 if TYPE_CHECKING:
@@ -101,7 +101,8 @@ class View:
     def _fit(self) -> tuple[Vec3, float]:
         """The middle and the height of the scene as it is written, so that the view holds still."""
         metre = self._game.settings.units_per_metre
-        axes = list(zip(*(list(_corners(self._nodes, metre)) or [ZERO]), strict=True))
+        corners = list(_corners(self._nodes, metre, self._game.physics.table.pose_type()))
+        axes = list(zip(*(corners or [ZERO]), strict=True))
         low, high = Vec3(*map(min, axes)), Vec3(*map(max, axes))
         size = high - low
         return (low + high) * 0.5, max(
@@ -109,9 +110,9 @@ class View:
         )
 
 
-def _corners(roots: Sequence[NodeSpec], metre: float) -> Iterator[Vec3]:
+def _corners(roots: Sequence[NodeSpec], metre: float, origin: Pose) -> Iterator[Vec3]:
     """World points around everything that has a shape."""
-    pending = [(spec, IDENTITY) for spec in roots]
+    pending = [(spec, origin) for spec in roots]
     for spec, above in pending:
         pose = above.then(Pose(spec.position, radians(spec.rotation), spec.scale))
         pending += [(child, pose) for child in spec.children]

@@ -135,7 +135,9 @@ class Entity:
     @property
     def local_pose(self) -> Pose:
         row, vector = self.live_row(), self._table.vector
-        return Pose(vector(row, state.X), vector(row, state.PITCH), vector(row, state.SCALE_X))
+        return self._table.pose_type(
+            vector(row, state.X), vector(row, state.PITCH), vector(row, state.SCALE_X)
+        )
 
     def pose_under(self, ancestor: Entity | None, base: Pose) -> Pose:
         """Its pose if `ancestor` (or the world) were at `base`."""

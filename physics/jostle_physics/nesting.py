@@ -11,8 +11,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from jostle_physics import state
+from jostle_physics.bulk_poses import local_places
 from jostle_physics.entity import Entity
-from jostle_physics.poses import IDENTITY, Pose
+from jostle_physics.poses import IDENTITY, FlatPose, Pose
 from jostle_physics.state import STRIDE, StateTable
 from jostle_physics.vectors import ZERO
 from jostle_physics.world import Rows, World
@@ -101,16 +102,17 @@ class Nesting:
         local = self._rider_poses[rig] = entity.local_pose
         if rig.definition.type == "static":
             return
-        position, rotation, scale = frame.then(local)
+        pose = frame.then(local)
         if entity.velocity != ZERO or entity.angular_velocity != ZERO:
-            position += entity.velocity * dt
-            rotation += entity.angular_velocity * dt
-            moved = frame.local_pose(Pose(position, rotation, scale))
-            self._rider_poses[rig] = moved._replace(scale=local.scale)
+            pose = pose._replace(
+                position=pose.position + entity.velocity * dt,
+                rotation=pose.spun(entity.angular_velocity * dt),
+            )
+            self._rider_poses[rig] = frame.local_pose(pose)._replace(scale=local.scale)
         spin = carrier.entity.angular_velocity
-        arm = position - self._world.center_of_mass(carrier.row)
+        arm = pose.position - self._world.center_of_mass(carrier.row)
         drift = carrier.entity.velocity + spin.cross(arm)
-        self._world.glide(rig.row, position + drift * dt, rotation + spin * dt)
+        self._world.glide(rig.row, pose.position + drift * dt, pose.spun(spin * dt))
 
     def after_step(self) -> None:
         frames: dict[Entity, Pose] = {}
@@ -132,6 +134,11 @@ class Nesting:
             family.rows = np.array([rig.row for rig in family.free], np.intp)
         rows, table, cells = family.rows, self._table.rows, self._table.cells
         positions, rotations = self._world.poses(rows)
+        if not isinstance(frame, FlatPose):
+            positions, rotations = local_places(frame, positions, rotations)
+            table[rows, state.X : state.Z + 1] = positions
+            table[rows, state.PITCH : state.ROLL + 1] = rotations
+            return
         if len(rows) >= _FEW:
             places = frame.local_place(positions[:, 0], positions[:, 1], rotations[:, 2])
             table[rows, state.X], table[rows, state.Y], table[rows, state.ROLL] = places

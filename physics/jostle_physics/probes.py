@@ -6,18 +6,16 @@ from typing import Any
 from jostle_physics.components.character import Character
 from jostle_physics.components.collider import Collider
 from jostle_physics.entity import Entity
-from jostle_physics.poses import IDENTITY, Pose
+from jostle_physics.poses import Pose
 from jostle_physics.simulation import Simulation
 from jostle_physics.state import StateTable
-from jostle_physics.vectors import ZERO, radians
-from jostle_physics.walking.footing import widest
+from jostle_physics.vectors import ZERO
 from jostle_physics.walking.upright import standing
 from jostle_physics.world import Probe
 
 
 def _collider_probe(collider: Collider, frame: Pose) -> Probe:
-    pose = frame.then(Pose(collider.offset, radians(collider.rotation)))
-    geometry = collider._geometry(pose.scale, widest(collider._simulation, frame.scale))
+    geometry, pose = collider._shaped(frame)
     return Probe(geometry, pose.position, pose.rotation)
 
 
@@ -37,4 +35,4 @@ def described_probe(simulation: Simulation, fields: Mapping[str, Any]) -> Probe:
         collider, simulation, Entity(StateTable(1), 0, "", []), Collider.parse(fields)
     )
     collider._link()
-    return _collider_probe(collider, IDENTITY)
+    return _collider_probe(collider, simulation.table.pose_type())

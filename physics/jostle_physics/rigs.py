@@ -34,8 +34,10 @@ class Rig:
 
     def pose_of(self, part: Entity) -> Pose:
         """Where one of its nodes is in the body's frame."""
-        base = IDENTITY if self.scale == ONE else Pose(ZERO, ZERO, self.scale)
-        return base if part is self.entity else part.pose_under(self.entity, base)
+        base = self.entity._table.pose_type(ZERO, ZERO, self.scale)
+        if part is self.entity:
+            return base
+        return part.pose_under(self.entity, IDENTITY if self.scale == ONE else base)
 
 
 def _coarse_to_fine(entities: Sequence[Entity]) -> Sequence[Entity]:

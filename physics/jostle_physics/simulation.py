@@ -15,8 +15,10 @@ from jostle_physics.ignored import IgnoredPairs
 from jostle_physics.impacts import Impacts
 from jostle_physics.layers import Layers
 from jostle_physics.media.wind import Wind
+from jostle_physics.models import Model, ReadFile
 from jostle_physics.motion import Motion
 from jostle_physics.nursery import Nursery
+from jostle_physics.poses import POSE_TYPES
 from jostle_physics.queries import Queries
 from jostle_physics.rigs import Rigs
 from jostle_physics.settings import WorldSettings
@@ -59,6 +61,7 @@ class Simulation:
         space: object = None,
     ) -> None:
         self.settings, self.table = settings, table
+        table.pose_type = POSE_TYPES[settings.dimensions]
         self.witness: Witness | None = None
         self.nursery: Nursery | None = None
         self.resolve, self.held = resolve, held
@@ -75,8 +78,8 @@ class Simulation:
         self.rigs = Rigs(self.world, table)
         self.contacts = Contacts(self.world)
         self.impacts = Impacts(settings.impacts, self.units_per_metre)
-        # Gives the bytes of a game's file, up to a size, or raises `BadValueError`.
-        self.read_file: Callable[[str, int], bytes] | None = None
+        self.read_file: ReadFile | None = None
+        self.models: dict[str, Model] = {}  # by path, each read once
         self.motion = Motion(self.world, table, self.sync)
         self.queries = Queries(
             self.world, table, self.layers, self.contacts.owners, self.by_row, self.sync

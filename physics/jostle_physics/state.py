@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from jostle_physics.errors import BadValueError
+from jostle_physics.poses import FlatPose, Pose
 from jostle_physics.vectors import Vec3
 
 # Position, relative to the parent.
@@ -73,6 +74,8 @@ class StateTable:
         self.moved: NDArray[np.float64] = np.zeros(capacity + 1)
         # No row from this one up has ever been used.
         self.top = 0
+        # How the rows' poses compose. The simulation sets it by its dimensions.
+        self.pose_type: type[Pose] = FlatPose
         self._free: list[int] = []
 
     def take_row(self) -> int:

@@ -7,7 +7,6 @@ from typing import Any, ClassVar
 from jostle_physics import fields, state, values
 from jostle_physics.component import Component
 from jostle_physics.contacts import Owner
-from jostle_physics.poses import Pose
 from jostle_physics.rigs import Rig
 from jostle_physics.state import STRIDE
 from jostle_physics.vectors import ONE, ZERO, Vec3
@@ -97,7 +96,8 @@ class Character(Component):
         layers, layer = self._simulation.layers, self._entity.layer
         capsule, turn = self._walker.capsule(rig.scale), ZERO
         if capsule.height > 2 * capsule.radius:
-            up = Pose(ZERO, self._entity.world_pose.rotation).local_point(self._walker.up())
+            turned = self._entity.world_pose._replace(position=ZERO, scale=ONE)
+            up = turned.local_point(self._walker.up())
             # Rounded, or it would be made anew on every step round a planet.
             turn = standing(Vec3(*(round(part, 2) for part in up)).normalized())
         return ColliderDef(

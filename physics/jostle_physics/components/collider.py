@@ -1,7 +1,10 @@
 """The collider: a node's shape."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from typing import Any, ClassVar
+
+import numpy as np
 
 from jostle_physics import fields, values
 from jostle_physics.component import Component
@@ -11,6 +14,7 @@ from jostle_physics.errors import BadValueError, FieldValueError
 from jostle_physics.fields import Field
 from jostle_physics.heights import MAX_FILE_BYTES, Grid, as_grid, decode_heightmap, parse_heights
 from jostle_physics.impacts import SURFACES
+from jostle_physics.models import Model, ReadFile, read_model, spanned_dimensions
 from jostle_physics.outlines import is_simple
 from jostle_physics.poses import Pose
 from jostle_physics.rigs import Rig
@@ -31,13 +35,16 @@ from jostle_physics.world import (
 
 # A hull is found recursively, and a chain costs one engine shape for each link.
 MAX_POINTS = 10_000
+_MODELLED = ("mesh", "convex")
 
 
-def _encloses_area(points: Sequence[Vec3]) -> bool:
-    spokes = [point - points[0] for point in points]
-    longest = max(spokes, key=lambda spoke: spoke.x**2 + spoke.y**2)
-    least = 1e-9 * (longest.x**2 + longest.y**2)
-    return any(abs(longest.cross(spoke).z) > least for spoke in spokes)
+def _span(points: Sequence[Sequence[float]]) -> int:
+    return spanned_dimensions(np.array(points)) if points else 0
+
+
+def _is_level(points: Sequence[Vec3]) -> bool:
+    """Whether they have one z, as points that are written with two components do."""
+    return len({point.z for point in points}) == 1
 
 
 def colliders_under(root: Entity) -> Iterator[Component]:
@@ -70,6 +77,8 @@ class Collider(Component):
         "vertices": "points",
         "density": "mass",
         "material": "surface",
+        "model": "mesh",
+        "file": "mesh",
     }
 
     shape = fields.choice(
@@ -107,8 +116,18 @@ class Collider(Component):
         (),
         "What a segment runs through, a convex shape wraps, or a mesh has as its outline.",
     )
+    mesh: Field[str | None, str | None] = Field(
+        "string",
+        values.string,
+        None,
+        "In 3D, in place of `points`: a .glb, .gltf or .obj file, for a mesh or a convex shape.",
+        optional=True,
+    )
     heights: Field[tuple[float, ...] | Grid, Sequence[float] | Sequence[Sequence[float]]] = Field(
-        "list", parse_heights, (), "A heightfield's samples, evenly spaced along X."
+        "list",
+        parse_heights,
+        (),
+        "A heightfield's samples, evenly spaced along X; rows go along Z.",
     )
     heightmap: Field[str | None, str | None] = Field(
         "string",
@@ -139,21 +158,29 @@ class Collider(Component):
     @classmethod
     def _check(cls, complete: Mapping[str, Any]) -> None:
         shape, points = complete["shape"], complete["points"]
-        if shape == "segment" and len({point[:2] for point in points}) < 2:
-            problem = "must be 2 or more different points for a segment"
-            raise FieldValueError(cls.section, "points", problem)
-        if shape == "convex" and (len(points) < 3 or not _encloses_area(points)):
-            problem = "must be 3 or more points, not all on one line, for a convex shape"
-            raise FieldValueError(cls.section, "points", problem)
-        if shape == "mesh" and (len(points) < 3 or not is_simple([each[:2] for each in points])):
-            problem = "must be an outline of 3 or more points that does not cross itself"
-            raise FieldValueError(cls.section, "points", problem)
+        if complete["mesh"] is None or shape == "segment":
+            cls._check_points(shape, points)
         if shape == "heightfield":
             if complete["heightmap"] is None and len(as_grid(complete["heights"])[0]) < 2:
                 problem = "must be 2 or more numbers for a heightfield that has no heightmap"
                 raise FieldValueError(cls.section, "heights", problem)
             if complete["heightmap"] is not None and complete["heights"]:
                 raise FieldValueError(cls.section, "heightmap", "cannot be given with heights")
+
+    @classmethod
+    def _check_points(cls, shape: str, points: Sequence[Sequence[float]]) -> None:
+        if shape == "segment" and len(set(points)) < 2:
+            problem = "must be 2 or more different points for a segment"
+        elif shape == "convex" and _span(points) < 2:
+            problem = "must be 3 or more points, not all on one line, for a convex shape"
+        elif shape == "mesh" and (
+            len(points) < 3 or not is_simple([(each[0], each[1]) for each in points])
+        ):
+            problem = "must be an outline of 3 or more points that does not cross itself"
+            problem += "" if points else "; in 3D, name a model in `mesh`"
+        else:
+            return
+        raise FieldValueError(cls.section, "points", problem)
 
     @staticmethod
     def unfit_for_dynamic(given: Mapping[str, Any]) -> str | None:
@@ -174,15 +201,46 @@ class Collider(Component):
             for each in colliders_under(root):
                 cls.check_on_body(each._values, owner.components["body"]._values)
 
-    def _load_heightmap(self, path: str) -> None:
-        read = self._simulation.read_file
+    @contextmanager
+    def _reading(self, field: str, path: str) -> Iterator[ReadFile]:
         try:
-            if read is None:
+            if self._simulation.read_file is None:
                 raise BadValueError("this simulation has no files")
-            samples = decode_heightmap(path, read(path, MAX_FILE_BYTES))
+            yield self._simulation.read_file
         except BadValueError as error:
             problem = f"'{path}' cannot be used: {error}"
-            raise FieldValueError(self.section, "heightmap", problem) from None
+            raise FieldValueError(self.section, field, problem) from None
+
+    def _load_model(self, path: str, shape: str) -> None:
+        models = self._simulation.models
+        with self._reading("mesh", path) as read:
+            model = models.get(path) or read_model(path, read)
+            if shape == "mesh" and not len(model.triangles):
+                raise BadValueError("it has no triangles")
+            if shape == "convex" and model.span < 3:
+                raise BadValueError("it is flat, and a convex shape needs a volume")
+        models[path] = model
+
+    def _check_dimensions(self, complete: Mapping[str, Any]) -> None:
+        """The rules for points and models that differ between 2D and 3D."""
+        shape, points, path = complete["shape"], complete["points"], complete["mesh"]
+        if self._simulation.settings.dimensions == 2:
+            if shape in _MODELLED and path is not None and not points:
+                problem = f"'{path}' needs a 3D world; in 2D, give the shape's points"
+                raise FieldValueError(self.section, "mesh", problem)
+            self._check_points(shape, [point[:2] for point in points])
+        elif shape in _MODELLED and path is not None:
+            self._load_model(path, shape)
+        elif shape == "mesh":
+            problem = "must name a .glb, .gltf or .obj file: an outline of points is for 2D"
+            raise FieldValueError(self.section, "mesh", problem)
+        elif shape == "convex" and _span(points) < 3 and not _is_level(points):
+            problem = "must not all be in one plane, for a convex shape"
+            raise FieldValueError(self.section, "points", problem)
+
+    def _load_heightmap(self, path: str) -> None:
+        with self._reading("heightmap", path) as read:
+            samples = decode_heightmap(path, read(path, MAX_FILE_BYTES))
         if self._simulation.settings.dimensions == 2:
             samples = samples[[len(samples) // 2]]
         in_use = {
@@ -198,6 +256,7 @@ class Collider(Component):
             owner = None  # It has no body's rules to keep.
         if owner is not None:
             self.check_on_body(complete, owner.components["body"]._values)
+        self._check_dimensions(complete)
         if complete["heightmap"] is not None and complete["heightmap"] not in self._heightmaps:
             self._load_heightmap(complete["heightmap"])
         if owner is not None and complete["mass"] == 0 and self._values["mass"]:
@@ -221,7 +280,15 @@ class Collider(Component):
             return Cylinder(given["radius"] * widest, given["height"] * widest)
         if shape == "heightfield":
             return self._heightfield(given["size"] * scale)
-        points = tuple(point * scale for point in given["points"])
+        points = given["points"]
+        if shape in _MODELLED and self._simulation.settings.dimensions == 3:
+            if given["mesh"] is not None:
+                model: Model = self._simulation.models[given["mesh"]]
+                return model.surface(scale) if shape == "mesh" else model.hull(scale)
+            if _is_level(points):
+                half = Vec3(z=given["size"].z / 2)
+                points = [point + side for side in (-half, half) for point in points]
+        points = tuple(point * scale for point in points)
         if shape == "mesh":
             return Outline(points)
         return Polyline(points) if shape == "segment" else Hull(points)
@@ -229,6 +296,8 @@ class Collider(Component):
     def _heightfield(self, size: Vec3) -> Heightfield:
         path, settings = self._values["heightmap"], self._simulation.settings
         grid = as_grid(self._values["heights"]) if path is None else self._heightmaps[path]
+        if settings.dimensions == 3 and len(grid) == 1:
+            grid *= 2
         # By the scene's own up, so that the ground does not turn over when gravity does.
         if (settings.up or -settings.gravity).y < 0:
             size *= (1.0, -1.0, 1.0)
@@ -236,7 +305,8 @@ class Collider(Component):
 
     def _shaped(self, pose: Pose) -> tuple[Geometry, Pose]:
         """Its geometry and where that is, if its node is at `pose`."""
-        given, widest = self._values, max(abs(pose.scale.x), abs(pose.scale.y))
+        given = self._values
+        widest = max(map(abs, pose.scale[: self._simulation.settings.dimensions]))
         if given["offset"] != ZERO or given["rotation"] != ZERO:
             pose = pose.then(Pose(given["offset"], radians(given["rotation"])))
         return self._geometry(pose.scale, widest), pose

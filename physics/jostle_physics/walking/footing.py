@@ -11,7 +11,7 @@ from jostle_physics.entity import Entity
 from jostle_physics.errors import BadValueError
 from jostle_physics.poses import Pose
 from jostle_physics.shared import SharedWorld
-from jostle_physics.vectors import UNIT_Y, ZERO, Vec3, radians
+from jostle_physics.vectors import ONE, UNIT_Y, ZERO, Vec3, radians
 from jostle_physics.world import ONE_WAY_FACING, Gap, Probe, QueryFilter
 
 if TYPE_CHECKING:
@@ -58,7 +58,7 @@ def footing_of(simulation: Simulation, entity: Entity) -> Footing:
 def _gaps(simulation: Simulation, rig: Rig) -> Iterator[Gap]:
     if rig.entity.adopted and isinstance(simulation.world, SharedWorld):
         yield from simulation.world.leanings(rig.row)
-    frame = Pose(*rig.entity.world_pose[:2])
+    frame = rig.entity.world_pose._replace(scale=ONE)
     for component in rig.attached:
         collider: Any = component
         if component.section == "collider":

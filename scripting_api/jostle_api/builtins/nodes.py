@@ -8,7 +8,7 @@ from jostle_api.declaration import builtin
 from jostle_api.kinds import NodeOrGone, NonNegative, Point, Unchecked
 from jostle_api.protocol import Game
 from jostle_physics.entity import Entity
-from jostle_physics.vectors import UNIT_X, UNIT_Y, ZERO, Vec3, rotate
+from jostle_physics.vectors import UNIT_X, UNIT_Y, UNIT_Z, ZERO, Vec3, rotate
 
 
 @builtin('let door = find("door")', steady=True, only_reads=True)
@@ -98,9 +98,9 @@ def _length(v: Vec3) -> float:
 
 
 @builtin("apply_force(self, forward(self) * 10)", only_reads=True)
-def forward(node: Entity) -> Vec3:
-    """The way that a node faces, as a unit vector in the world: its local +X."""
-    return rotate(UNIT_X, node.world_pose.rotation)
+def forward(game: Game, node: Entity) -> Vec3:
+    """The way that a node faces, as a unit vector in the world: its local +X in 2D, -Z in 3D."""
+    return rotate(UNIT_X if game.settings.dimensions == 2 else -UNIT_Z, node.world_pose.rotation)
 
 
 @builtin("apply_force(self, right(self) * 10)", only_reads=True)

@@ -56,7 +56,7 @@ class Stage:
         if row == len(ids) or ids[row] != entity.id:
             return entity.world_pose
         position, rotation, scale = (Vec3(*column[row].tolist()) for column in columns)
-        return Pose(position, radians(rotation), scale)
+        return entity._table.pose_type(position, radians(rotation), scale)
 
     def box(self, pose: Pose, size: Vec3, offset: Vec3 = ZERO) -> list[complex]:
         corners = (Vec3(x, y) * size / 2 for x, y in ((-1, -1), (1, -1), (1, 1), (-1, 1)))
