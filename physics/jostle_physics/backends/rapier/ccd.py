@@ -1,0 +1,115 @@
+"""Continuous collision where the engine has none: against what a kinematic body sweeps through.
+
+The engine sweeps a fast dynamic body, but only by that body's own move.
+"""
+
+from collections.abc import Callable
+from typing import Final
+
+import rapier3d as rapier
+
+from jostle_physics.backends.rapier.meetings import Motion, Pair, as_vector, cast, motion_now
+from jostle_physics.backends.rapier.one_way import faces
+from jostle_physics.backends.rapier.records import ColliderRecord, Engine
+from jostle_physics.world import Box, Capsule, Cylinder, Hull, Sphere, Touch
+
+_CONVEX: Final = (Box, Capsule, Cylinder, Hull, Sphere)
+_CLEARANCE: Final = 0.95  # of its half thickness: how far out a body is put, so that it overlaps
+
+
+class Ccd:
+    def __init__(self, engine: Engine, passes: Callable[[int, int], bool]) -> None:
+        self._engine, self._passes = engine, passes
+        self._swept: dict[ColliderRecord, float] = {}  # with half of its thickness
+        self._kinematic: dict[ColliderRecord, None] = {}
+        self._movers: list[ColliderRecord] = []  # kinematic, and fast in this substep
+        self._starts: dict[ColliderRecord, Motion] = {}
+
+    def update(self, record: ColliderRecord) -> None:
+        """Note a collider, or a change to its body's definition."""
+        self.remove(record)
+        body = record.body.definition
+        record.body.native.ccd_enabled = body.ccd
+        if body.ccd and body.type != "static" and record.definition.enabled:
+            bounds = record.native.shape.compute_aabb(rapier.Isometry3.identity())
+            self._swept[record] = min(bounds.half_extents)
+        if body.type == "kinematic" and record.definition.enabled:
+            self._kinematic[record] = None
+
+    def remove(self, record: ColliderRecord) -> None:
+        self._swept.pop(record, None)
+        self._kinematic.pop(record, None)
+
+    def before_substep(self, dt: float) -> None:
+        self._movers, self._starts = [], {}
+        if self._swept and self._kinematic:
+            safe = min(self._swept.values()) / 2 / dt
+            self._movers = [
+                each for each in self._kinematic if each.body.native.linvel.norm() > safe
+            ]
+        if self._movers:
+            self._starts = {each: motion_now(each) for each in (*self._movers, *self._swept)}
+
+    def after_substep(self, dt: float) -> list[tuple[Pair, Touch]]:
+        """Put back what a solid went through, and give the triggers' touches in passing."""
+        brushes = []
+        for mover in self._movers:
+            for other in self._on_the_way(mover):
+                pair = Pair(mover, other)
+                if not pair.solid:
+                    if touch := self._brush(pair, dt):
+                        brushes.append((pair, touch))
+                elif other in self._swept and other.body.definition.type == "dynamic":
+                    self._put_back(other, mover)
+        return brushes
+
+    def _on_the_way(self, mover: ColliderRecord) -> list[ColliderRecord]:
+        self._engine.refresh_queries()
+        shape, found = mover.native.shape, list[rapier.ColliderHandle]()
+        old, new = shape.compute_aabb(self._starts[mover].pose), mover.native.compute_aabb()
+        low = tuple(map(min, old.mins.to_tuple(), new.mins.to_tuple()))
+        high = tuple(map(max, old.maxs.to_tuple(), new.maxs.to_tuple()))
+        only = rapier.QueryFilter(groups=mover.native.collision_groups)
+        queries = self._engine.native.query_pipeline
+        queries.intersect_aabb_conservative(rapier.Aabb(low, high), found.append, only)
+        others = filter(None, map(self._engine.by_handle.get, found))
+        return [
+            other
+            for other in sorted(others, key=lambda each: each.id)
+            if (mover in self._swept or other in self._swept)
+            and not self._passes(mover.body.row, other.body.row)
+        ]
+
+    def _path(self, record: ColliderRecord, dt: float) -> Motion:
+        """The steady motion that makes a collider's last move."""
+        now = motion_now(record)
+        if start := self._starts.get(record):
+            return start._replace(linear=(now.pose.translation - start.pose.translation) / dt)
+        before = rapier.Isometry3(now.pose.translation - now.linear * dt, now.pose.rotation)
+        return now._replace(pose=before)
+
+    def _brush(self, pair: Pair, dt: float) -> Touch | None:
+        if cast(self._engine, pair, pair.motions_now(), 0.0):
+            return None  # the engine will find this overlap
+        paths = self._path(pair.first, dt), self._path(pair.second, dt)
+        return cast(self._engine, pair, paths, dt)
+
+    def _put_back(self, record: ColliderRecord, wall: ColliderRecord) -> None:
+        """If a collider's centre has gone into a wall, lay it against the side that it came by."""
+        if not isinstance(record.definition.geometry, _CONVEX):
+            return
+        center = record.native.shape.compute_aabb(rapier.Isometry3.identity()).center
+        carried = wall.native.position * self._starts[wall].pose.inverse()
+        start = as_vector((carried * self._starts[record].pose).transform_point(center))
+        move = as_vector(record.native.position.transform_point(center)) - start
+        only = rapier.QueryFilter(predicate=lambda handle, _: handle == wall.handle)
+        queries = self._engine.native.query_pipeline
+        found = queries.cast_ray_and_get_normal(rapier.Ray(start, move), 1.0, True, only)
+        if found is None or not found[1].time_of_impact:
+            return
+        normal, beyond = found[1].normal, move * (1 - found[1].time_of_impact)
+        sides = ((wall, normal), (record, -normal))
+        if all(faces(each.definition.one_way, each.body.native, way) for each, way in sides):
+            depth = self._swept[record] * _CLEARANCE - normal.dot(beyond)
+            record.body.native.translation += normal * depth
+            self._engine.queries_stale = True

@@ -1,0 +1,122 @@
+"""Where and how fast two colliders meet."""
+
+from typing import Final, NamedTuple
+
+import rapier3d as rapier
+
+from jostle_physics.backends.rapier.records import ColliderRecord, Engine
+from jostle_physics.vectors import Vec3
+from jostle_physics.world import Touch
+
+_UP: Final = rapier.Vec3(0, 1, 0)
+_TINY: Final = 1e-6
+
+
+class Motion(NamedTuple):
+    """A collider's pose and its body's velocity, at one moment."""
+
+    pose: rapier.Isometry3
+    center: rapier.Vec3
+    linear: rapier.Vec3
+    angular: rapier.Vec3
+
+    def at(self, point: rapier.Vec3) -> rapier.Vec3:
+        return self.linear + self.angular.cross(point - self.center)
+
+
+def as_vector(point: rapier.Point3) -> rapier.Vec3:
+    return rapier.Vec3(point.x, point.y, point.z)
+
+
+def motion_of(body: rapier.RigidBody, collider: rapier.Collider) -> Motion:
+    return Motion(collider.position, as_vector(body.center_of_mass), body.linvel, body.angvel)
+
+
+def motion_now(record: ColliderRecord) -> Motion:
+    return motion_of(record.body.native, record.native)
+
+
+class Pair:
+    """Two colliders, the lower number first."""
+
+    __slots__ = ("first", "key", "second", "solid")
+
+    def __init__(self, first: ColliderRecord, second: ColliderRecord) -> None:
+        self.first, self.second = (first, second) if first.id < second.id else (second, first)
+        self.key = (self.first.id, self.second.id)
+        self.solid = not (first.definition.trigger or second.definition.trigger)
+
+    def motions_now(self) -> tuple[Motion, Motion]:
+        return motion_now(self.first), motion_now(self.second)
+
+    def touch(
+        self,
+        point: rapier.Vec3,
+        normal: rapier.Vec3,
+        motions: tuple[Motion, Motion],
+        impulse: float = 0.0,
+    ) -> Touch:
+        speed = max(0.0, normal.dot(motions[0].at(point) - motions[1].at(point)))
+        way = Vec3(normal.x + 0.0, normal.y + 0.0, normal.z + 0.0)  # never -0
+        return Touch(*self.key, Vec3(*point.to_tuple()), way, speed, impulse)
+
+
+def solid_touch(
+    engine: Engine, pair: Pair, found: rapier.ContactPair, motions: tuple[Motion, Motion]
+) -> Touch | None:
+    """Describe what the solver has just dealt with."""
+    manifolds = [each for each in found.manifolds if each.data.num_active_contacts]
+    if not manifolds:
+        return None
+    data = (manifolds[0] if len(manifolds) == 1 else max(manifolds, key=_importance)).data
+    swapped = found.collider1 != pair.first.handle
+    # The bodies have moved on since, and the slower has taken its points less far.
+    side = swapped != (motions[1].linear.norm_squared() < motions[0].linear.norm_squared())
+    bodies, contacts, total = engine.native.rigid_bodies, data.solver_contacts, rapier.Vec3.zeros()
+    for contact in contacts:
+        total += as_vector(data.solver_contact_world_points(contact, bodies)[side])
+    normal = -data.normal if swapped else data.normal
+    return pair.touch(total / len(contacts), normal, motions, found.total_impulse_magnitude())
+
+
+def _importance(manifold: rapier.ContactManifold) -> tuple[float, float]:
+    points = manifold.points
+    return sum(point.impulse for point in points), -min(point.dist for point in points)
+
+
+def cast(engine: Engine, pair: Pair, motions: tuple[Motion, Motion], dt: float) -> Touch | None:
+    """The first touch within `dt` of these motions. Turning is left out."""
+    own, other = motions
+    # Queries see the first collider only where it is now, so the second is put beside that.
+    to_now = pair.first.native.position * own.pose.inverse()
+    velocity = other.linear - own.linear if dt else rapier.Vec3.zeros()
+    if velocity.norm() < _TINY:
+        velocity, dt = _UP, _TINY  # the engine casts nothing that stands still
+    target = pair.first.handle
+    found = engine.native.query_pipeline.cast_shape(
+        to_now * other.pose,
+        to_now.transform_vector(velocity),
+        pair.second.native.shape,
+        rapier.ShapeCastOptions(dt),
+        rapier.QueryFilter(predicate=lambda handle, _: handle == target),
+    )
+    if found is None:
+        return None
+    hit, back = found[1], to_now.inverse()
+    point = as_vector(back.transform_point(hit.witness1)) + own.linear * hit.time_of_impact
+    normal = back.transform_vector(hit.normal1)
+    if not (normal.norm() > 0.5 and point.norm() < float("inf")):
+        return _between_centers(pair, motions)
+    return pair.touch(point, normal, motions)
+
+
+def _between_centers(pair: Pair, motions: tuple[Motion, Motion]) -> Touch:
+    first, second = motions[0].pose.translation, motions[1].pose.translation
+    way = second - first
+    normal = way.normalize() if way.norm() > _TINY else _UP
+    return pair.touch((first + second) / 2, normal, motions)
+
+
+def trigger_touch(engine: Engine, pair: Pair, motions: tuple[Motion, Motion], dt: float) -> Touch:
+    """Describe an overlap, of which the engine only says that there is one."""
+    return cast(engine, pair, motions, dt) or _between_centers(pair, motions)
