@@ -22,7 +22,7 @@ from jostle_physics.walking import pushing
 from jostle_physics.walking.footing import steepest_wall, up_of, widest
 from jostle_physics.walking.gait import Gait
 from jostle_physics.walking.mover import Ground, Mover, across
-from jostle_physics.walking.upright import facing, standing
+from jostle_physics.walking.upright import facing, facing_about, righted, standing
 from jostle_physics.world import (
     ONE_WAY_FACING,
     Capsule,
@@ -177,12 +177,17 @@ class Walker:
         if in_field or self._tilted:
             # In a Y-down game, a node that is not turned stands upright.
             head = -up if self._simulation.up.y < 0 else up
-            upright = standing(head, rotation.y if dimensions == 3 else 0.0)
-            rotation = upright if dimensions == 3 else rotation._replace(z=upright.z)
+            if dimensions == 3:
+                rotation = righted(rotation, head)
+            else:
+                rotation = rotation._replace(z=standing(head).z)
         self._tilted = in_field
         if self._given["turn_speed"] and self.wish != ZERO:
             most = math.radians(self._given["turn_speed"]) * dt
-            rotation = facing(rotation, self.wish, most, dimensions, self._is_weightless())
+            if dimensions == 3:
+                rotation = facing_about(rotation, self.wish, most, up)
+            else:
+                rotation = facing(rotation, self.wish, most, self._is_weightless())
         if rotation != pose.rotation:
             pose = pose._replace(rotation=rotation)
             local = entity.parent.world_pose.local_pose(pose) if entity.parent else pose
