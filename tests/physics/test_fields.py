@@ -48,7 +48,7 @@ def test_any_spelling_gives_the_canonical_name_and_value():
         ("collider", {"points": [[0, 0], [1]]}, "points", BadValueError, "item 2"),
         ("joint", {"limits": [2, 1]}, "limits", BadValueError, "2 is more than 1"),
         ("thruster", {"direction": [0, 0]}, "direction", BadValueError, "zero"),
-        ("world", {"dimensions": 4}, "dimensions", BadValueError, "2 to 3"),
+        ("world", {"dimensions": 4}, "dimensions", BadValueError, "at most 3"),
         ("world", {"substeps": 1.5}, "substeps", BadValueError, "whole"),
         ("world", {"gravity": "mooon"}, "gravity", BadValueError, "'moon'"),
     ],
