@@ -6,16 +6,19 @@ from pytest import approx
 from jostle_physics.vectors import Vec3
 from physics.pieces import GROUND, G, crate, disc, fixture
 
+HINGE = {"kind": "hinge", "axis": [0, 0, 1]}
 
-def test_a_pendulum_keeps_its_period(bench):
-    bob = disc("bob", rotation=5, joint={"kind": "hinge", "anchor": [0, 2]})
+
+def test_a_pendulum_keeps_its_period(bench, dimensions):
+    bob = disc("bob", rotation=5, joint={**HINGE, "anchor": [0, 2]})
     world, crossings, side = bench(bob), [], 1
     for tick in range(900):
         if world.step()["bob"].rotation.z * side < 0:
             crossings.append(tick / 60)
             side = -side
+    gyration = {2: 0.125, 3: 0.1}[dimensions]  # of a disc or a ball, squared
     period = 2 * (crossings[-1] - crossings[0]) / (len(crossings) - 1)
-    assert period == approx(math.tau * math.sqrt((4 + 0.125) / (2 * G)), rel=0.01)
+    assert period == approx(math.tau * math.sqrt((4 + gyration) / (2 * G)), rel=0.01)
 
 
 @pytest.mark.parametrize(("kind", "speed", "limit"), [("hinge", 90, 80), ("slider", 2, 1.5)])
@@ -36,20 +39,24 @@ def test_a_motor_wakes_runs_to_its_limit_and_comes_back(bench, kind, speed, limi
     assert world.step(90).get("a", "joint").position == approx(0, abs=1e-3)
 
 
-def test_a_very_slow_motor_does_not_fall_asleep(bench):
-    world = bench(crate("a", joint={"kind": "hinge", "motor_speed": 0.5})).step(241)
-    assert world.get("a", "joint").position == approx(2)
+def test_a_very_slow_motor_does_not_fall_asleep(bench, dimensions):
+    world = bench(crate("a", joint={**HINGE, "motor_speed": 0.5})).step(241)
+    ticks = {2: 240, 3: 241}[dimensions]  # the 2D engine moves bodies before it solves
+    assert world.get("a", "joint").position == approx(
+        ticks / 120, rel={2: 1e-6, 3: 1e-4}[dimensions]
+    )
 
 
-def test_a_motor_is_only_as_strong_as_its_force(bench):
+def test_a_motor_is_only_as_strong_as_its_force(bench, dimensions):
+    within = {2: 1e-6, 3: 1e-4}[dimensions]
     joint = {"kind": "slider", "motor_speed": 0, "motor_force": 30}
     world = bench(
         crate("light", joint=joint), crate("heavy", (3, 0), body={"mass": 5}, joint=joint)
     )
     assert world.step(60)["light"].position.y == approx(0, abs=1e-6)
-    assert world["heavy"].velocity.y == approx(6 - G)
+    assert world["heavy"].velocity.y == approx(6 - G, rel=within)
     world.get("light", "joint").set_motor(None)
-    assert world.step(60)["light"].velocity.y == approx(-G)
+    assert world.step(60)["light"].velocity.y == approx(-G, rel=within)
 
 
 @pytest.mark.parametrize(("kind", "goal"), [("hinge", -120), ("slider", 4)])
@@ -62,7 +69,7 @@ def test_a_servo_arrives_without_overshoot(bench, kind, goal, mass):
 
 
 def test_a_fast_hinge_stops_at_its_limit(bench):
-    door = crate("a", body={"angular_velocity": 20}, joint={"kind": "hinge", "limits": [-5, 45]})
+    door = crate("a", body={"angular_velocity": 20}, joint={**HINGE, "limits": [-5, 45]})
     world = bench(door)
     assert max(world.step().get("a", "joint").position for _ in range(30)) == approx(45, abs=0.5)
 
@@ -119,7 +126,7 @@ def test_a_sleeper_follows_a_target_that_is_moved(bench, target):
 
 
 def test_a_joint_on_a_part_holds_its_body(bench):
-    pin = {"name": "pin", "position": (1, 0), "joint": {"kind": "hinge"}}
+    pin = {"name": "pin", "position": (1, 0), "joint": HINGE}
     world = bench(crate("a", (5, 5), body={"linear_damping": 3}, children=[pin])).step(500)
     assert world["a"].position == approx((6, 4, 0), abs=0.02)
     assert world.get("pin", "joint").position == approx(90, abs=1)

@@ -185,10 +185,10 @@ class Joint(Component):
         if kind in _SLIDING and self._in_play(axis).length() < values.SMALLEST:
             problem = f"must have an x or a y: a 2D {kind} moves in the XY plane"
             raise FieldValueError(self.section, "axis", problem)
-        if kind == "wheel" and self._simulation.settings.dimensions == 3:
-            if axle.normalized().cross(axis.normalized()).length() < _PARALLEL:
-                problem = "must lie across `axis`, which is the way that the wheel travels"
-                raise FieldValueError(self.section, "axle", problem)
+        turns_on_axle = kind == "wheel" and self._simulation.settings.dimensions == 3
+        if turns_on_axle and axle.normalized().cross(axis.normalized()).length() < _PARALLEL:
+            problem = "must lie across `axis`, which is the way that the wheel travels"
+            raise FieldValueError(self.section, "axle", problem)
 
     def _check_in_place(self, complete: Mapping[str, Any]) -> None:
         self._check_axes(complete["kind"], complete["axis"], complete["axle"])
