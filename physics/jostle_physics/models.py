@@ -1,7 +1,9 @@
 """The vertices and triangles of a .glb, .gltf or .obj file."""
 
 import io
+import json
 import posixpath
+import re
 from collections.abc import Callable, Iterator
 from typing import Any, Final, TypeAlias
 from urllib.parse import unquote
@@ -22,6 +24,8 @@ MAX_MODEL_BYTES: Final = 64 * 2**20
 MAX_TRIANGLES: Final = 1_000_000
 _MAX_COORDINATE: Final = 1e9
 _KINDS: Final = ("glb", "gltf", "obj")
+# An .obj counts from 1, but trimesh takes a 0 for the first vertex too.
+_ZERO_INDEX: Final = re.compile(rb"^[ \t]*f(?:[ \t][^#\n]*)?[ \t]0(?![^/\s])", re.MULTILINE)
 _BAD_INDEX: Final = "a face has the index of a vertex that is not there"
 
 
@@ -76,10 +80,14 @@ def _parse(path: str, read: ReadFile) -> Any:
     if kind not in _KINDS:
         raise BadValueError("a model must be a .glb, .gltf or .obj file")
     trimesh, data = require("trimesh", "3d"), read(path, MAX_MODEL_BYTES)
-    file = io.BytesIO(data if kind == "glb" else _as_utf8(data))
+    data = data if kind == "glb" else _as_utf8(data)
+    if kind == "obj" and _ZERO_INDEX.search(data):
+        raise BadValueError(_BAD_INDEX)
     try:
+        if kind == "gltf":
+            json.loads(data)  # If it is not JSON, trimesh reads a model.gltf in its place.
         return trimesh.load_scene(
-            file, kind, resolver=_Beside(path, read), process=False, skip_materials=True
+            io.BytesIO(data), kind, resolver=_Beside(path, read), process=False, skip_materials=True
         )
     except BadValueError:
         raise

@@ -16,6 +16,7 @@ from jostle_physics.world import (
     Heightfield,
     Hull,
     Sphere,
+    TriangleMesh,
 )
 
 _SIDES: Final = 32  # of a whole circle
@@ -37,7 +38,7 @@ def silhouette(geometry: Geometry) -> Floats:
         return np.concatenate([top, -top])
     if isinstance(geometry, Heightfield):
         return np.array(fill_heightfield(geometry).ring)
-    if isinstance(geometry, Hull):
+    if isinstance(geometry, Hull | TriangleMesh):
         return np.array(_wrapped(geometry.vertices))
     return np.array(geometry.points)[:, :2]
 

@@ -64,7 +64,7 @@ def examples_in(text):
         if "output" in flags:
             assert previous and "part" not in previous.flags, f"line {line}: the output of nothing"
             previous.output, previous = source, None
-        elif language in SUFFIXES or "run" in flags:
+        elif language in SUFFIXES or flags & {"run", "part"}:
             file = files[0] if files else f"line_{line}.{SUFFIXES.get(language, language)}"
             examples.append(previous := Example(line, language, flags, file, source))
         else:

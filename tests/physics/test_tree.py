@@ -90,14 +90,15 @@ def test_a_failed_activation_leaves_nothing_behind(bench, fault):
     assert (world.get("old", "body").total_mass, world.table.rows[1:].any()) == (1, False)
 
 
-def test_rows_are_used_again_and_ids_are_not(bench):
+def test_rows_are_used_again_and_ids_are_not(bench, dimensions):
     world = bench(crate("a", thruster={"throttle": 1}), capacity=1).step(5)
     old = world["a"]
     old.position = Vec3(4, 4)
     world.sim.remove(old)
     [new] = world.add(crate("b"))
     assert (new.row, new.id, old.alive) == (old.row, 2, False)
-    assert world.step()["b"].position == ZERO
+    # Only in 3D does a body start to fall within its first step.
+    assert world.step()["b"].position == (ZERO if dimensions == 2 else approx(ZERO, abs=0.003))
     with pytest.raises(BadValueError, match="limit of 1 nodes"):
         world.add(crate("c"))
 
