@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+from functools import partial
+from typing import TYPE_CHECKING, Any, Final, Literal, NamedTuple
 
 import numpy as np
 
+from jostle.solids import SIDES, Solid, solid
+from jostle_physics import turns
 from jostle_physics.components.collider import Collider
 from jostle_physics.poses import IDENTITY, Pose
 from jostle_physics.shared import SharedWorld
@@ -20,21 +23,30 @@ if TYPE_CHECKING:
     from jostle.transforms import Transforms
     from jostle_physics.entity import Entity
 
+# With more nodes than this, round shapes in 3D have fewer sides.
+_CROWD: Final = 300
+_CROWDED_SIDES: Final = 12
+
 
 class ColliderOutline(NamedTuple):
     node: Node
     trigger: bool
     closed: bool
-    """Whether the last point joins the first. Only a segment is open."""
+    """Whether the last point joins the first. Only a segment is open. In 3D, the solid's."""
     points: Floats
     """Read-only, shaped (n, 3), in the node's frame. They are scaled: only turn and move them."""
+    solid: Solid | None = None
+    """In 3D, the triangles and wires whose vertices `points` are."""
 
 
 class DebugLine(NamedTuple):
     node: Node
     kind: Literal["collider", "trigger", "joint"]
     points: Floats
-    """Shaped (n, 3), in world space. A closed outline ends with its first point again."""
+    """Shaped (n, 3), in world space. A closed outline ends with its first point again.
+
+    In 3D a shape has several lines.
+    """
 
 
 def collider_outlines(host: Host) -> list[ColliderOutline]:
@@ -45,6 +57,7 @@ def collider_outlines(host: Host) -> list[ColliderOutline]:
     game, outlines = host._game, []
     known, game.traced = game.traced, {}
     world = game.physics.world
+    trace = _trace if game.settings.dimensions == 2 else partial(_model, len(game.nodes.present))
     for node in game.nodes.living():
         entity = node._entity
         for section in ("character", "collider"):
@@ -54,7 +67,7 @@ def collider_outlines(host: Host) -> list[ColliderOutline]:
             # Physics hears of a new scale only in the next tick.
             version, kept = (shape._placed, entity.scale), known.get(shape)
             if kept is None or kept[0] != version:
-                kept = version, _trace(node, _in_own_frame(shape))
+                kept = version, trace(node, _in_own_frame(shape))
             game.traced[shape] = kept
             outlines.append(kept[1])
         if entity.adopted and isinstance(world, SharedWorld):
@@ -82,6 +95,21 @@ def _trace(node: Node, shape: ColliderDef) -> ColliderOutline:
     return ColliderOutline(node, shape.trigger, not isinstance(shape.geometry, Polyline), points)
 
 
+def _model(crowd: int, node: Node, shape: ColliderDef) -> ColliderOutline:
+    model = solid(shape.geometry, _CROWDED_SIDES if crowd > _CROWD else SIDES)
+    points = model.vertices @ np.array(turns.axes(shape.rotation)) + shape.position
+    points.flags.writeable = False
+    return ColliderOutline(
+        node, shape.trigger, model.closed, points, model._replace(vertices=points)
+    )
+
+
+def placements(outlines: list[ColliderOutline], shown: Transforms) -> tuple[Floats, Floats]:
+    """Where each is drawn in 3D: positions, and rotation matrices."""
+    rows = np.searchsorted(shown.ids, [each.node._entity.id for each in outlines])
+    return shown.positions[rows], turns.matrices(np.radians(shown.rotations[rows]))
+
+
 def _moved(points: Floats, position: Floats | Vec3, roll: Floats | float) -> Floats:
     (x, y, z), cos, sin = points.T, np.cos(roll), np.sin(roll)
     moved = np.column_stack([x * cos - y * sin, x * sin + y * cos, z])
@@ -91,7 +119,8 @@ def _moved(points: Floats, position: Floats | Vec3, roll: Floats | float) -> Flo
 
 def debug_lines(host: Host) -> list[DebugLine]:
     shown = host.transforms()
-    return [*_collider_lines(collider_outlines(host), shown), *_joint_lines(host, shown)]
+    lines = _collider_lines if host._game.settings.dimensions == 2 else _solid_lines
+    return [*lines(collider_outlines(host), shown), *_joint_lines(host, shown)]
 
 
 def _collider_lines(outlines: list[ColliderOutline], shown: Transforms) -> Iterator[DebugLine]:
@@ -106,6 +135,13 @@ def _collider_lines(outlines: list[ColliderOutline], shown: Transforms) -> Itera
         yield DebugLine(
             each.node, "trigger" if each.trigger else "collider", world[end - count : end]
         )
+
+
+def _solid_lines(outlines: list[ColliderOutline], shown: Transforms) -> Iterator[DebugLine]:
+    for each, position, turn in zip(outlines, *placements(outlines, shown), strict=True):
+        world = each.points @ turn.T + position
+        for wire in each.solid.wires if each.solid else ():
+            yield DebugLine(each.node, "trigger" if each.trigger else "collider", world[wire])
 
 
 def _joint_lines(host: Host, shown: Transforms) -> Iterator[DebugLine]:

@@ -12,7 +12,7 @@ from jostle.viewer import overlays
 from jostle.viewer.game_input import GameInput
 from jostle.viewer.ink import ACCENT, MARGIN, Ink
 from jostle.viewer.inspector import Inspector
-from jostle.viewer.picking import node_at
+from jostle.viewer.orbiting import Orbiting
 from jostle.viewer.render import Renderer
 from jostle.viewer.session import REWIND_SECONDS, Session
 from jostle.viewer.sounds import Sounds
@@ -24,7 +24,7 @@ _LEAST_SIZE: Final = (640, 400)
 _FRAME_RATE: Final = 60
 # After a stall, such as a rewind or a dragged window, the game does not leap ahead.
 _LONGEST_FRAME: Final = 0.1
-_PICK_PIXELS: Final = 4
+_MOST_SAMPLES: Final = 2**19  # of a 3D frame
 _STEP_DELAY: Final = 0.35  # until a held step key repeats
 
 
@@ -71,6 +71,8 @@ class Window:
     def _take_host(self) -> None:
         host = self.session.host
         self.renderer = Renderer(host, self._view().size, self._warn)
+        self.renderer.space.most_samples = _MOST_SAMPLES
+        self._orbiting = Orbiting(self.renderer.space.orbit)
         self._input = GameInput(self.session, self._to_world)
         self._sounds.listen(host)
         self.inspector = None
@@ -119,16 +121,15 @@ class Window:
             self._repeat_step_at = None
         elif self.inspector and self.inspector.take(event):
             self.inspector = self.inspector if self.inspector.is_open else None
+        elif self.renderer.is_3d and self._orbiting.take(event):
+            pass
         elif event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_LEFT:
             self._click(event)
         else:
             self._input.feed(event)
 
     def _click(self, event: pygame.Event) -> None:
-        x, y = event.pos
-        point = self._to_world((x, y))
-        slack = point.distance(self._to_world((x + _PICK_PIXELS, y)))
-        node = node_at(self.session.host, point, slack)
+        node = self.renderer.node_at(self._aim(event.pos))
         if self._input.is_ctrl_down:
             self.inspector = self._inspect(node) if node else None
             return
@@ -137,7 +138,11 @@ class Window:
             self.session.host.click(node)
 
     def _to_world(self, pixel: tuple[int, int]) -> Vec3:
-        return self.renderer.to_world(pixel)
+        return self.renderer.to_world(self._aim(pixel))
+
+    def _aim(self, pixel: tuple[int, int]) -> tuple[int, int]:
+        """In 3D, a locked mouse points where the camera does."""
+        return self._view().center if self._window.grab_mouse and self.renderer.is_3d else pixel
 
     def _inspect(self, node: Node | None) -> Inspector:
         self.shows_overlays = True
@@ -195,9 +200,9 @@ class Window:
         room = self._view().inflate(-2 * MARGIN, -2 * MARGIN)
         if self.inspector:
             if (node := self.inspector.node) and node.alive:
-                x, y = self.renderer.to_screen(node.world_position)
-                if self.surface.get_rect().collidepoint(x, y):
-                    pygame.draw.aacircle(self.surface, ACCENT, (x, y), 9, 2)
+                at = self.renderer.to_screen(node.world_position)
+                if at and self.surface.get_rect().collidepoint(at):
+                    pygame.draw.aacircle(self.surface, ACCENT, at, 9, 2)
             self.inspector.draw(ink, room)
             room.width -= self.inspector.area.width + MARGIN
         above = room.copy()
@@ -206,7 +211,8 @@ class Window:
         hints = [
             (pygame.key.name(key).upper(), each.meaning) for key, each in self._commands.items()
         ]
-        overlays.draw_help(ink, session, [*hints, ("Ctrl-click", "inspect")])
+        hints += [("Ctrl-click", "inspect"), *[("Alt-drag", "orbit")] * self.renderer.is_3d]
+        overlays.draw_help(ink, session, hints)
         room.height = overlays.draw_error(ink, session, room) - room.top
         overlays.draw_log(ink, session, room)
         above.top = overlays.draw_status(ink, session, above)

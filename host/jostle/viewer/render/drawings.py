@@ -4,7 +4,7 @@ import cmath
 from typing import Final
 
 from jostle.viewer.render.palette import rgba
-from jostle.viewer.render.pen import ellipse
+from jostle.viewer.render.pen import Pen, ellipse
 from jostle.viewer.render.stage import Stage
 from jostle_api.drawing import Drawing
 
@@ -12,30 +12,50 @@ _TEXT_HEIGHT: Final = 1 / 27  # of the window's
 _LEAST_TEXT_HEIGHT: Final = 12
 
 
+def stroke_of(drawing: Drawing, window_height: int) -> float:
+    return drawing.size or (2 if window_height >= 480 else 1)
+
+
 def paint_drawing(stage: Stage, drawing: Drawing) -> None:
-    pen, view, color = stage.pen, stage.view, rgba(drawing.color)
-    width, height = view.size
+    view = stage.view
     if drawing.screen:
-        points = [complex(x * width, y * height) for x, y, _ in drawing.points]
-        x_unit, unit, y_sign = float(width), float(height), 1.0
+        paint_on_screen(stage.pen, view.size, drawing)
     else:
-        points, x_unit, unit, y_sign = (
-            view.pixels(drawing.points),
-            view.zoom,
-            view.zoom,
-            view.y_sign,
-        )
-    stroke, radius = drawing.size or (2 if height >= 480 else 1), drawing.radius * unit
+        units = view.zoom, view.zoom, view.y_sign
+        _paint(stage.pen, view.size[1], drawing, view.pixels(drawing.points), units)
+
+
+def paint_on_screen(pen: Pen, size: tuple[int, int], drawing: Drawing) -> None:
+    width, height = size
+    points = [complex(x * width, y * height) for x, y, _ in drawing.points]
+    _paint(pen, height, drawing, points, (width, height, 1.0))
+
+
+def paint_label(pen: Pen, height: int, at: complex, drawing: Drawing) -> None:
+    """Text or a point, which is as large from any distance."""
+    if drawing.kind == "point":
+        pen.disc(at, (drawing.size or 6) / 2, rgba(drawing.color))
+    else:
+        size = drawing.size or max(height * _TEXT_HEIGHT, _LEAST_TEXT_HEIGHT)
+        pen.text(at, drawing.text, rgba(drawing.color), size, centred=not drawing.screen)
+
+
+def _paint(
+    pen: Pen,
+    height: int,
+    drawing: Drawing,
+    points: list[complex],
+    units: tuple[float, float, float],
+) -> None:
+    color, (x_unit, unit, y_sign) = rgba(drawing.color), units
+    stroke, radius = stroke_of(drawing, height), drawing.radius * unit
     match drawing.kind:
         case "line" | "polyline" | "conic":
             pen.lines(points, color, stroke, closed=drawing.closed)
         case "tri":
             pen.polygon(points, color)
-        case "point":
-            pen.disc(points[0], (drawing.size or 6) / 2, color)
-        case "text":
-            size = drawing.size or max(height * _TEXT_HEIGHT, _LEAST_TEXT_HEIGHT)
-            pen.text(points[0], drawing.text, color, size, centred=not drawing.screen)
+        case "point" | "text":
+            paint_label(pen, height, points[0], drawing)
         case "box":
             x, y = drawing.half.x * x_unit, drawing.half.y * unit
             turn = cmath.rect(1, drawing.yaw * y_sign)

@@ -1,14 +1,16 @@
 """Ropes, rods, springs, rails and pins."""
 
 import math
-from typing import Final
+from typing import Final, TypeVar
 
 from jostle.viewer.render.palette import INK, ROPE, STEEL, faded
 from jostle.viewer.render.stage import Stage
 from jostle_physics.components.joint import Joint
 from jostle_physics.poses import IDENTITY
+from jostle_physics.vectors import Vec3
 
-_COILS: Final = 7
+Point = TypeVar("Point", complex, Vec3)
+COILS: Final = 7
 _ROPE_LINKS: Final = 16
 _LEAST_PIN: Final = 1.5  # pixels of radius; from further off, pins would hide what they join
 
@@ -31,7 +33,7 @@ def paint_joint(stage: Stage, joint: Joint) -> None:
         return
     if kind == "rope":
         down = -view.heading(stage.host._game.physics.up)
-        pen.lines(_hanging(start, end, length, down), ROPE, width)
+        pen.lines(hanging(start, end, abs(end - start), length, down), ROPE, width)
     elif kind in ("distance", "wheel"):
         pen.lines([start, end], STEEL, width)
     elif kind == "spring" and abs(end - start) > 2:
@@ -41,11 +43,10 @@ def paint_joint(stage: Stage, joint: Joint) -> None:
             pen.disc(pin, radius, INK, STEEL)
 
 
-def _hanging(start: complex, end: complex, length: float, down: complex) -> list[complex]:
+def hanging(start: Point, end: Point, span: float, length: float, down: Point) -> list[Point]:
     """A parabola that is about as long as the rope."""
-    span = abs(end - start)
     slack = max(length - span, 0)
-    if slack < 0.5:
+    if slack <= length / 300:
         return [start, end]
     sag = math.sqrt(3 * span * slack / 8 + slack**2 / 4)
     shares = (link / _ROPE_LINKS for link in range(_ROPE_LINKS + 1))
@@ -54,7 +55,7 @@ def _hanging(start: complex, end: complex, length: float, down: complex) -> list
 
 def _coiled(start: complex, end: complex, radius: float) -> list[complex]:
     way = end - start
-    aside, turns = way / abs(way) * 1j * radius, 2 * _COILS
+    aside, turns = way / abs(way) * 1j * radius, 2 * COILS
     zigzag = [
         start + way * (0.1 + 0.8 * (turn + 0.5) / turns) + aside * (-1) ** turn
         for turn in range(turns)

@@ -12,6 +12,7 @@ Rgba: TypeAlias = tuple[int, int, int, int]
 WHITE: Final = (255, 255, 255, 255)
 SKY_TOP: Final = (15, 19, 33, 255)
 SKY_BOTTOM: Final = (33, 43, 66, 255)
+HORIZON: Final = (50, 64, 96, 255)
 INK: Final = (12, 15, 26, 255)
 STEEL: Final = (190, 201, 216, 255)
 ROPE: Final = (214, 190, 148, 255)

@@ -2,6 +2,7 @@
 
 import math
 from collections import deque
+from collections.abc import Callable
 from dataclasses import dataclass
 from random import Random
 from typing import Final, NamedTuple
@@ -9,7 +10,7 @@ from typing import Final, NamedTuple
 from jostle.events import Event
 from jostle.host import Host
 from jostle.viewer.render.palette import WHITE, Rgba, faded, mixed, rgba
-from jostle.viewer.render.stage import Stage
+from jostle.viewer.render.pen import Pen
 from jostle_physics.vectors import Vec3
 
 _MOST_PARTICLES: Final = 600
@@ -77,6 +78,9 @@ class Particles:
         for _ in range(min(look.particles if count is None else count, _MOST_PARTICLES)):
             angle, speed = random.uniform(0, math.tau), look.speed * metre * random.uniform(0.3, 1)
             velocity = Vec3(math.cos(angle), math.sin(angle)) * speed
+            if self._host._game.settings.dimensions == 3:
+                z = random.uniform(-1, 1)
+                velocity = velocity * math.sqrt(1 - z * z) + Vec3(0.0, 0.0, z * speed)
             color = mixed(look.color, WHITE, random.choice((0, 0.2, 0.5)))
             seconds = look.seconds * random.uniform(0.6, 1)
             self._flying.append(_Particle(look, color, event.data["point"], velocity, seconds))
@@ -91,13 +95,22 @@ class Particles:
         living = [each for each in self._flying if each.age < each.seconds]
         self._flying = deque(living, _MOST_PARTICLES)
 
-    def paint(self, stage: Stage) -> None:
+    def paint(
+        self,
+        pen: Pen,
+        size: tuple[int, int],
+        locate: Callable[[Vec3], tuple[complex, float] | None],
+    ) -> None:
+        """`locate` gives a point's pixel and the pixels in one unit there, if it is seen."""
+        metre = self._host._game.settings.units_per_metre
         for each in self._flying:
-            spent, pixel = each.age / each.seconds, stage.view.pixel(each.position)
-            radius, color = each.look.radius * stage.metre, each.color
+            if (spot := locate(each.position)) is None:
+                continue
+            spent, (pixel, zoom) = each.age / each.seconds, spot
+            radius, color = each.look.radius * metre * zoom, each.color
             if each.look.is_cloud:
                 radius, color = radius * (1 + 1.5 * spent), faded(color, 0.45 * (1 - spent))
             else:
                 radius, color = radius * (1 - spent**2), faded(color, 3 * (1 - spent))
-            if stage.view.shows(pixel, radius):
-                stage.pen.disc(pixel, radius, color)
+            if -radius < pixel.real < size[0] + radius and -radius < pixel.imag < size[1] + radius:
+                pen.disc(pixel, radius, color)

@@ -33,6 +33,13 @@ class Projection(NamedTuple):
     def pixels(self, points: Iterable[Sequence[float]]) -> list[complex]:
         return [self.pixel(point) for point in points]
 
+    def spot(self, point: Sequence[float]) -> tuple[complex, float]:
+        """A point's pixel, and the pixels in one unit there."""
+        return self.pixel(point), self.zoom
+
+    def segment(self, start: Sequence[float], end: Sequence[float]) -> list[complex]:
+        return self.pixels((start, end))
+
     def heading(self, direction: Sequence[float]) -> complex:
         """A world direction on the screen, as long as it was."""
         return complex(direction[0], direction[1] * self.y_sign)

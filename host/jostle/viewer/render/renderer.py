@@ -1,12 +1,15 @@
 """The order in which a frame is painted."""
 
 from collections.abc import Callable, Sequence
+from typing import Final
 
 import pygame
 
 from jostle.host import Host
+from jostle.node import Node
+from jostle.viewer.picking import node_at
 from jostle.viewer.render.backdrop import Backdrop
-from jostle.viewer.render.debug import paint_debug, state_color
+from jostle.viewer.render.debug import paint_debug, paint_pools, state_color
 from jostle.viewer.render.drawings import paint_drawing
 from jostle.viewer.render.flames import paint_flame
 from jostle.viewer.render.joints import paint_joint
@@ -17,6 +20,7 @@ from jostle.viewer.render.pictures import Pictures
 from jostle.viewer.render.projection import Projection
 from jostle.viewer.render.rays import RayLog
 from jostle.viewer.render.shapes import Shape, Shapes, is_scenery, natural_color
+from jostle.viewer.render.space.painter import SpacePainter
 from jostle.viewer.render.stage import Stage, camera_lag
 from jostle_physics.components.cloth import Cloth
 from jostle_physics.components.field import ForceField
@@ -24,6 +28,8 @@ from jostle_physics.components.joint import Joint
 from jostle_physics.components.thruster import Thruster
 from jostle_physics.components.water import Water
 from jostle_physics.vectors import Vec3
+
+_PICK_PIXELS: Final = 4
 
 
 class Renderer:
@@ -38,6 +44,8 @@ class Renderer:
         self._host = host
         self._shapes, self._pictures = Shapes(), Pictures()
         self._particles, self._rays = Particles(host), RayLog(host)
+        self.space = SpacePainter(host)
+        """Paints the scenes that are in 3D."""
         self._debug = False
         if on_problem is not None:
             self._pictures.on_problem = on_problem
@@ -59,17 +67,34 @@ class Renderer:
     def _view(self) -> Projection:
         return Projection.of(self._host, self.size, camera_lag(self._host))
 
-    def to_world(self, pixel: Sequence[float]) -> Vec3:
-        return self._view().point(complex(pixel[0], pixel[1]))
+    @property
+    def is_3d(self) -> bool:
+        return bool(self._host._game.settings.dimensions == 3)
 
-    def to_screen(self, point: Sequence[float]) -> tuple[float, float]:
-        pixel = self._view().pixel(point)
-        return pixel.real, pixel.imag
+    def to_world(self, pixel: Sequence[float]) -> Vec3:
+        """In 3D, the point that the last frame shows there."""
+        at = complex(pixel[0], pixel[1])
+        return self.space.point_at(self.size, at) if self.is_3d else self._view().point(at)
+
+    def to_screen(self, point: Sequence[float]) -> tuple[float, float] | None:
+        """None for a point behind a 3D camera."""
+        spot = (self.space.lens(self.size) if self.is_3d else self._view()).spot(point)
+        return spot and (spot[0].real, spot[0].imag)
+
+    def node_at(self, pixel: Sequence[float]) -> Node | None:
+        """The node that a click there is for."""
+        if self.is_3d:
+            return self.space.node_at(self.size, complex(pixel[0], pixel[1]))
+        return node_at(self._host, self.to_world(pixel), _PICK_PIXELS / self._view().zoom)
 
     def draw(self, surface: pygame.Surface, *, debug: bool = False) -> None:
         """Paint a whole frame. Rays show from the second debug frame on."""
         self._debug, self._pen.surface = debug, surface
         self._rays.switch(debug)
+        if self.is_3d:
+            rays = self._rays.recent() if debug else None
+            self.space.paint(self._pen, self.size, self._particles, rays)
+            return
         stage = Stage(self._host, self._pen, self._view())
         shapes = self._shapes.in_view(stage)
         self._backdrop.paint(surface, stage.view)
@@ -82,9 +107,10 @@ class Renderer:
             paint_cloth(stage, cloth)
         for water in stage.components(Water):
             paint_water(stage, water)
-        self._particles.paint(stage)
+        self._particles.paint(stage.pen, self.size, stage.view.spot)
         if debug:
-            paint_debug(stage, shapes, self._rays.recent())
+            paint_pools(stage)
+            paint_debug(stage, stage.view, [shape.node for shape in shapes], self._rays.recent())
         for drawing in sorted(self._host.drawings, key=lambda drawing: drawing.screen):
             if debug or not drawing.gizmo:
                 paint_drawing(stage, drawing)
@@ -97,9 +123,7 @@ class Renderer:
         for thruster in stage.components(Thruster):
             paint_flame(stage, thruster, by_id)
         color = state_color if self._debug else natural_color
-        for shape in sorted(
-            shapes, key=lambda each: (not each.is_trigger, not is_scenery(each.node))
-        ):
+        for shape in sorted(shapes, key=lambda each: (not each.trigger, not is_scenery(each.node))):
             if picture := pictures.get(shape.node._entity.id):
                 stage.pen.surface.blit(*picture)
             else:

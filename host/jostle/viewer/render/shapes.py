@@ -39,7 +39,7 @@ class Shape(NamedTuple):
     """A collider that is in view."""
 
     node: Node
-    is_trigger: bool
+    trigger: bool
     is_closed: bool
     form: _Form
     origin: complex
@@ -77,8 +77,8 @@ def is_scenery(node: Node) -> bool:
     return body is None or body.mover._values.get("type") == "static"
 
 
-def natural_color(shape: Shape) -> Rgba:
-    if shape.is_trigger:
+def natural_color(shape: Shape | ColliderOutline) -> Rgba:
+    if shape.trigger:
         return color_of(shape.node, palette.TRIGGER)
     return color_of(shape.node, palette.GROUND if is_scenery(shape.node) else None)
 
@@ -116,7 +116,7 @@ class Shapes:
         turns = view.zoom * np.exp(1j * view.y_sign * np.radians(shown.rotations[rows[seen], 2]))
         shapes = []
         for at, origin, turn in zip(seen.tolist(), origins.tolist(), turns.tolist(), strict=True):
-            node, is_trigger, is_closed, _ = outlines[at]
+            node, is_trigger, is_closed, _, _ = outlines[at]
             shapes.append(Shape(node, is_trigger, is_closed, self._forms[at], origin, turn))
         return shapes
 
@@ -154,14 +154,14 @@ def _paint(stage: Stage, shape: Shape, fill: Rgba) -> None:
     if form.radius:
         center, radius = shape.origin + form.center * shape.turn, form.radius * stage.view.zoom
         pen.disc(center, radius, fill, rim)
-        if radius > _LEAST_DETAILED and not shape.is_trigger and not is_scenery(shape.node):
+        if radius > _LEAST_DETAILED and not shape.trigger and not is_scenery(shape.node):
             mark = center + shape.turn * form.radius * 0.55
             pen.disc(mark, radius * 0.18, mixed(fill, INK, 0.35))
     elif fill[3] == 255 and _is_slab(stage, shape):
         _paint_slab(stage, shape.corners, fill)
     else:
         pen.polygon(shape.corners, fill, rim)
-    if shape.is_trigger and fill[3] < 255:
+    if shape.trigger and fill[3] < 255:
         pen.lines(shape.corners, faded(fill, fill[3] / 255 + 0.2), closed=True)
 
 

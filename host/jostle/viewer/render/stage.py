@@ -27,11 +27,11 @@ def camera_lag(host: Host) -> Vec3:
     return ZERO
 
 
-class Stage:
-    def __init__(self, host: Host, pen: Pen, view: Projection) -> None:
-        self.host, self.pen, self.view = host, pen, view
-        self.metre = host._game.settings.units_per_metre * view.zoom
-        """In pixels."""
+class Cast:
+    """The things in a frame, and where they are drawn."""
+
+    def __init__(self, host: Host, pen: Pen) -> None:
+        self.host, self.pen = host, pen
         self.transforms = host.transforms()
 
     def components(self, kind: type[C]) -> list[C]:
@@ -57,6 +57,16 @@ class Stage:
             return entity.world_pose
         position, rotation, scale = (Vec3(*column[row].tolist()) for column in columns)
         return entity._table.pose_type(position, radians(rotation), scale)
+
+
+class Stage(Cast):
+    """A frame in 2D."""
+
+    def __init__(self, host: Host, pen: Pen, view: Projection) -> None:
+        super().__init__(host, pen)
+        self.view = view
+        self.metre = host._game.settings.units_per_metre * view.zoom
+        """In pixels."""
 
     def box(self, pose: Pose, size: Vec3, offset: Vec3 = ZERO) -> list[complex]:
         corners = (Vec3(x, y) * size / 2 for x, y in ((-1, -1), (1, -1), (1, 1), (-1, 1)))

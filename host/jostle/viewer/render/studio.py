@@ -2,11 +2,14 @@
 
 from collections.abc import Callable
 from pathlib import Path
+from typing import Final
 
 import pygame
 
 from jostle.host import Host
 from jostle.viewer.render.renderer import Renderer
+
+_MOST_SAMPLES: Final = 2**22  # of a 3D picture: enough to smooth its edges
 
 
 class Studio:
@@ -30,6 +33,7 @@ class Studio:
             from jostle.viewer.render.gif import FRAMES_PER_SECOND, Gif
 
             self._gif, self._rate = Gif(size), FRAMES_PER_SECOND
+        self.renderer.space.most_samples = max(size[0] * size[1], _MOST_SAMPLES)
         if debug:
             self._draw()  # from which on rays are noted
 

@@ -1,0 +1,1 @@
+"""Draws three dimensions, with a depth buffer in numpy."""
