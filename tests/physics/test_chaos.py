@@ -2,8 +2,10 @@
 
 import random
 from contextlib import suppress
+from functools import partial
 
 import numpy as np
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -102,10 +104,11 @@ def play(bench, seed):
     return world, touching
 
 
+@pytest.mark.parametrize("axes", [2, 3])
 @settings(max_examples=25)
 @given(st.integers(0, 2**32))
-def test_every_enter_gets_one_exit_and_nothing_leaks(plain_bench, seed):
-    world, touching = play(plain_bench, seed)
+def test_every_enter_gets_one_exit_and_nothing_leaks(plain_bench, axes, seed):
+    world, touching = play(partial(plain_bench, dimensions=axes), seed)
     roots = [entity for entity in world.sim.by_row.values() if entity.parent is None]
     for entity in roots:
         world.sim.set_enabled(entity, False)
@@ -114,7 +117,11 @@ def test_every_enter_gets_one_exit_and_nothing_leaks(plain_bench, seed):
     for entity in roots:
         world.sim.remove(entity)
     space = world.step().sim.native()
-    assert (len(space.bodies), len(space.shapes), len(space.constraints)) == (0, 0, 0)
+    if axes == 2:
+        assert (len(space.bodies), len(space.shapes), len(space.constraints)) == (0, 0, 0)
+    else:
+        assert (len(space.colliders), len(space.impulse_joints)) == (0, 0)
+        assert len(space.rigid_bodies) <= 1  # what joints to the world hold on to
     assert not world.table.rows.any()
 
 

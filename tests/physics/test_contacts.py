@@ -49,9 +49,10 @@ KEEPINGS = {
 
 
 @pytest.fixture(params=["solid", "trigger", "solid asleep", "trigger asleep"])
-def touching(request, bench):
+def touching(request, bench, dimensions):
     other = sensor("other") if "trigger" in request.param else {**GROUND, "name": "other"}
-    world = bench(other, crate("a", (0, 0.498)), gravity="zero")
+    # Rapier pushes out of the least overlap, and with no gravity the crate would then drift off.
+    world = bench(other, crate("a", (0, 0.498 if dimensions == 2 else 0.5)), gravity="zero")
     world.step(60 if "asleep" in request.param else 2)
     assert (world.heard("other"), world["a"].asleep) == (["enter a"], "asleep" in request.param)
     return world

@@ -19,7 +19,7 @@ class Change(NamedTuple):
 
 def _motion(bodies: rapier.RigidBodySet, collider: rapier.Collider) -> Motion:
     assert collider.parent is not None
-    return motion_of(bodies[collider.parent], collider)
+    return motion_of(bodies[collider.parent], collider.position)
 
 
 class Callbacks:
@@ -27,6 +27,7 @@ class Callbacks:
         self.changes: list[Change] = []
         self.ignored: dict[int, set[int]] = {}  # by row, both ways round
         self.rows: dict[rapier.ColliderHandle, int] = {}
+        self._one_ways = one_ways
         self.modify_solver_contacts = one_ways.judge
 
     def handle_collision_event(
@@ -48,4 +49,6 @@ class Callbacks:
         return first is None or second not in self.ignored.get(first, ())
 
     def filter_contact_pair(self, context: rapier.PairFilterContext) -> rapier.SolverFlags | None:
-        return rapier.SolverFlags.default_() if self.filter_intersection_pair(context) else None
+        if self.filter_intersection_pair(context) and not self._one_ways.lets_rush(context):
+            return rapier.SolverFlags.default_()
+        return None

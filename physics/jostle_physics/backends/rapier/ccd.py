@@ -1,6 +1,7 @@
-"""Continuous collision where the engine has none: against what a kinematic body sweeps through.
+"""Continuous collision where the engine falls short.
 
-The engine sweeps a fast dynamic body, but only by that body's own move.
+The engine sweeps only a dynamic body, and only by its own move. Its soft contacts may then still
+let a fast body sink through a thin wall.
 """
 
 from collections.abc import Callable
@@ -17,12 +18,16 @@ _CONVEX: Final = (Box, Capsule, Cylinder, Hull, Sphere)
 _CLEARANCE: Final = 0.95  # of its half thickness: how far out a body is put, so that it overlaps
 
 
+def _is_dynamic(record: ColliderRecord) -> bool:
+    return record.body.definition.type == "dynamic"
+
+
 class Ccd:
     def __init__(self, engine: Engine, passes: Callable[[int, int], bool]) -> None:
         self._engine, self._passes = engine, passes
         self._swept: dict[ColliderRecord, float] = {}  # with half of its thickness
         self._kinematic: dict[ColliderRecord, None] = {}
-        self._movers: list[ColliderRecord] = []  # kinematic, and fast in this substep
+        self._movers: list[ColliderRecord] = []  # fast in this substep
         self._starts: dict[ColliderRecord, Motion] = {}
 
     def update(self, record: ColliderRecord) -> None:
@@ -42,33 +47,36 @@ class Ccd:
 
     def before_substep(self, dt: float) -> None:
         self._movers, self._starts = [], {}
-        if self._swept and self._kinematic:
-            safe = min(self._swept.values()) / 2 / dt
-            self._movers = [
-                each for each in self._kinematic if each.body.native.linvel.norm() > safe
-            ]
-        if self._movers:
-            self._starts = {each: motion_now(each) for each in (*self._movers, *self._swept)}
+        if not self._swept:
+            return
+        # Each with the longest move that cannot take anything through anything.
+        safe = self._swept | dict.fromkeys(self._kinematic, min(self._swept.values()) / 2)
+        self._movers = [
+            each for each, move in safe.items() if each.body.native.linvel.norm() * dt > move
+        ]
+        watched = self._swept if any(map(self._kinematic.__contains__, self._movers)) else ()
+        self._starts = {each: motion_now(each) for each in (*self._movers, *watched)}
 
     def after_substep(self, dt: float) -> list[tuple[Pair, Touch]]:
-        """Put back what a solid went through, and give the triggers' touches in passing."""
+        """Put back what went through a solid, and give the triggers' touches in passing."""
         brushes = []
         for mover in self._movers:
             for other in self._on_the_way(mover):
                 pair = Pair(mover, other)
-                if not pair.solid:
-                    if touch := self._brush(pair, dt):
-                        brushes.append((pair, touch))
-                elif other in self._swept and other.body.definition.type == "dynamic":
-                    self._put_back(other, mover)
+                if pair.solid:
+                    for record, wall in ((mover, other), (other, mover)):
+                        if _is_dynamic(record) and not _is_dynamic(wall):
+                            self._put_back(record, wall, dt)
+                elif not _is_dynamic(mover) and (touch := self._brush(pair, dt)):
+                    brushes.append((pair, touch))
         return brushes
 
     def _on_the_way(self, mover: ColliderRecord) -> list[ColliderRecord]:
         self._engine.refresh_queries()
         shape, found = mover.native.shape, list[rapier.ColliderHandle]()
         old, new = shape.compute_aabb(self._starts[mover].pose), mover.native.compute_aabb()
-        low = tuple(map(min, old.mins.to_tuple(), new.mins.to_tuple()))
-        high = tuple(map(max, old.maxs.to_tuple(), new.maxs.to_tuple()))
+        low = list(map(min, old.mins.to_tuple(), new.mins.to_tuple()))
+        high = list(map(max, old.maxs.to_tuple(), new.maxs.to_tuple()))
         only = rapier.QueryFilter(groups=mover.native.collision_groups)
         queries = self._engine.native.query_pipeline
         queries.intersect_aabb_conservative(rapier.Aabb(low, high), found.append, only)
@@ -85,8 +93,7 @@ class Ccd:
         now = motion_now(record)
         if start := self._starts.get(record):
             return start._replace(linear=(now.pose.translation - start.pose.translation) / dt)
-        before = rapier.Isometry3(now.pose.translation - now.linear * dt, now.pose.rotation)
-        return now._replace(pose=before)
+        return now.earlier(dt)
 
     def _brush(self, pair: Pair, dt: float) -> Touch | None:
         if cast(self._engine, pair, pair.motions_now(), 0.0):
@@ -94,14 +101,14 @@ class Ccd:
         paths = self._path(pair.first, dt), self._path(pair.second, dt)
         return cast(self._engine, pair, paths, dt)
 
-    def _put_back(self, record: ColliderRecord, wall: ColliderRecord) -> None:
+    def _put_back(self, record: ColliderRecord, wall: ColliderRecord, dt: float) -> None:
         """If a collider's centre has gone into a wall, lay it against the side that it came by."""
-        if not isinstance(record.definition.geometry, _CONVEX):
+        if record not in self._swept or not isinstance(record.definition.geometry, _CONVEX):
             return
         center = record.native.shape.compute_aabb(rapier.Isometry3.identity()).center
-        carried = wall.native.position * self._starts[wall].pose.inverse()
-        start = as_vector((carried * self._starts[record].pose).transform_point(center))
-        move = as_vector(record.native.position.transform_point(center)) - start
+        carried = wall.native.position * self._path(wall, dt).pose.inverse()
+        start = as_vector((carried * self._path(record, dt).pose).transform_point(center))
+        move = as_vector(motion_now(record).pose.transform_point(center)) - start
         only = rapier.QueryFilter(predicate=lambda handle, _: handle == wall.handle)
         queries = self._engine.native.query_pipeline
         found = queries.cast_ray_and_get_normal(rapier.Ray(start, move), 1.0, True, only)

@@ -23,17 +23,25 @@ class Motion(NamedTuple):
     def at(self, point: rapier.Vec3) -> rapier.Vec3:
         return self.linear + self.angular.cross(point - self.center)
 
+    def earlier(self, dt: float) -> "Motion":
+        """Turning is left out."""
+        back = self.linear * dt
+        pose = rapier.Isometry3(self.pose.translation - back, self.pose.rotation)
+        return Motion(pose, self.center - back, self.linear, self.angular)
+
 
 def as_vector(point: rapier.Point3) -> rapier.Vec3:
     return rapier.Vec3(point.x, point.y, point.z)
 
 
-def motion_of(body: rapier.RigidBody, collider: rapier.Collider) -> Motion:
-    return Motion(collider.position, as_vector(body.center_of_mass), body.linvel, body.angvel)
+def motion_of(body: rapier.RigidBody, pose: rapier.Isometry3) -> Motion:
+    return Motion(pose, as_vector(body.center_of_mass), body.linvel, body.angvel)
 
 
 def motion_now(record: ColliderRecord) -> Motion:
-    return motion_of(record.body.native, record.native)
+    body, offset = record.body.native, record.native.position_wrt_parent
+    # A collider's own pose lags behind a body that was put somewhere.
+    return motion_of(body, body.position * offset)
 
 
 class Pair:
@@ -119,4 +127,10 @@ def _between_centers(pair: Pair, motions: tuple[Motion, Motion]) -> Touch:
 
 def trigger_touch(engine: Engine, pair: Pair, motions: tuple[Motion, Motion], dt: float) -> Touch:
     """Describe an overlap, of which the engine only says that there is one."""
-    return cast(engine, pair, motions, dt) or _between_centers(pair, motions)
+    # It began in the last move, or else the engine has foreseen it in this one.
+    before = motions[0].earlier(dt), motions[1].earlier(dt)
+    return (
+        cast(engine, pair, before, 2 * dt)
+        or cast(engine, pair, motions, 0.0)
+        or _between_centers(pair, motions)
+    )

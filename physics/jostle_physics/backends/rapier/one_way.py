@@ -48,6 +48,20 @@ class OneWays:
     def before_substep(self, dt: float) -> None:
         self._dt = dt
 
+    def lets_rush(self, context: rapier.PairFilterContext) -> bool:
+        """Whether one goes fast along the other's open way; the engine's sweep would stop it."""
+        pair = (context.collider1, context.collider2)
+        first, second = context.rigid_body1, context.rigid_body2
+        if first is None or second is None or pair in self._held or pair[::-1] in self._held:
+            return False
+        bodies = (context.bodies[first], context.bodies[second])
+        for own in (0, 1):
+            if (side := self._sides.get(pair[own])) is not None:
+                move = (bodies[1 - own].linvel - bodies[own].linvel) * self._dt
+                if bodies[own].position.transform_vector(side).dot(move) > self._grace:
+                    return True
+        return False
+
     def judge(self, context: rapier.ContactModificationContext) -> None:
         """Drop the contacts of a pair that came together from a side that is open."""
         contacts = context.solver_contacts

@@ -38,7 +38,9 @@ class Touches:
         self._one_ways = OneWays(engine.settings.units_per_metre)
         self._callbacks = Callbacks(self._one_ways)
         self._ccd = Ccd(engine, self.passes)
-        engine.native.event_handler = engine.native.physics_hooks = self._callbacks
+        engine.native.physics_hooks = self._callbacks
+        # The protocol's other methods are optional.
+        engine.native.event_handler = self._callbacks  # type: ignore[assignment]
         engine.native.integration_parameters.normalized_contact_recycle_distance = _STALE
         self._pairs: dict[_Key, Pair] = {}
         self._near: dict[_Key, Pair] = {}  # yet to meet, or overlapping but joined
@@ -75,6 +77,7 @@ class Touches:
         hooks, body = rapier.ActiveHooks.empty(), record.body
         if record in self._one_ways:
             hooks |= rapier.ActiveHooks.MODIFY_SOLVER_CONTACTS
+            hooks |= rapier.ActiveHooks.FILTER_CONTACT_PAIRS
         # One side's hook serves a pair, and a floor's would be called for all that lies on it.
         if body.row in self._callbacks.ignored and body.definition.type != "static":
             hooks |= _FILTERS
@@ -216,4 +219,4 @@ class Touches:
             self._engine.refresh_queries()
             return trigger_touch(self._engine, pair, motions, 0.0)
         found = self._contact(pair)
-        return found and solid_touch(self._engine, pair, found, motions)
+        return None if found is None else solid_touch(self._engine, pair, found, motions)

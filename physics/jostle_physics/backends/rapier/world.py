@@ -52,9 +52,9 @@ class RapierWorld(World):
         self._glides = Glides(engine, self._exchange)
         self._sleep = Sleep(engine, self._exchange)
         self._bodies = Bodies(engine, self._exchange, self._glides, self._sleep)
-        self._touches = Touches(engine)
         self._joints = Joints(engine)
-        self._queries = Queries(engine)
+        self._touches = Touches(engine)
+        self._queries = Queries(engine, self._touches.passes)
         self._volumes = Volumes(engine)
         self.set_gravity(settings.gravity)
 
@@ -67,10 +67,11 @@ class RapierWorld(World):
         self._sleep.set_gravity(gravity)
 
     def step(self, dt: float, substeps: int) -> StepEvents:
+        self._exchange.take_pushes()
+        substeps = self._joints.begin_tick(dt, substeps)
         world, slice_dt = self._engine.native, dt / substeps
         world.integration_parameters.dt = slice_dt
         self._bodies.suit_substep(slice_dt)
-        self._exchange.take_pushes()
         self._glides.start(dt)
         for _ in range(substeps):
             self._joints.before_substep(slice_dt)
@@ -90,6 +91,7 @@ class RapierWorld(World):
 
     def change_body(self, body: int, definition: BodyDef) -> None:
         self._bodies.change(body, definition)
+        self._joints.body_changed(body)
         self._touches.review(self._engine.bodies[body])
 
     def remove_body(self, body: int) -> None:
@@ -100,6 +102,7 @@ class RapierWorld(World):
 
     def set_mass(self, body: int, own: float, center: Vec3 | None) -> None:
         self._bodies.set_mass(body, own, center)
+        self._joints.body_changed(body)
 
     def place(self, body: int, position: Vec3, rotation: Vec3) -> None:
         self._bodies.place(body, position, rotation)
@@ -155,10 +158,12 @@ class RapierWorld(World):
     def add_collider(self, body: int, definition: ColliderDef) -> ColliderId:
         record = self._bodies.add_collider(body, definition)
         self._touches.add(record)
+        self._queries.finder.add(record)
         return record.id
 
     def remove_collider(self, collider: ColliderId) -> None:
         self._touches.forget(self._engine.colliders[collider])
+        self._queries.finder.remove(collider)
         self._bodies.remove_collider(collider)
 
     def volume(self, collider: ColliderId) -> float:
@@ -170,7 +175,10 @@ class RapierWorld(World):
     # Joints.
 
     def add_joint(self, definition: JointDef, motor: Motor) -> JointId:
-        return self._joints.add_joint(definition, motor)
+        joint = self._joints.add_joint(definition, motor)
+        if definition.body is not None:
+            self._touches.joined(definition.body)
+        return joint
 
     def set_motor(self, joint: JointId, motor: Motor) -> None:
         self._joints.set_motor(joint, motor)
