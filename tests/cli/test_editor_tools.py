@@ -91,7 +91,7 @@ def test_the_schema_is_valid_and_has_every_key_of_a_node(tmp_path):
 def test_the_schema_accepts_the_examples_and_setups():
     files = [read_json(file) for file in ROOT.glob("examples/*/*.json")]
     scenes = [each for each in files if isinstance(each, dict)]
-    setups = [read_json(file) for file in ROOT.glob("host/jostle/setups/*.json")]
+    setups = [read_json(file) for file in ROOT.glob("host/jostle/setups/**/*.json")]
     assert scenes and setups
     spelled = {"Body": {"gravityScale": 2, "type": "DYNAMIC"}, "collider": {"shape": "circle"}}
     for scene in (*scenes, {"nodes": [*setups, spelled]}):

@@ -27,6 +27,13 @@ def shipped_setups() -> tuple[str, ...]:
     return tuple(sorted(file.stem for file in _SETUPS.glob("*.json")))
 
 
+@cache
+def setup_file(name: str, dimensions: int) -> str:
+    """A setup's canonical file: its variant for these dimensions, if it needs one."""
+    variant = f"{dimensions}d/{name}.json"
+    return SHIPPED + (variant if (_SETUPS / variant).is_file() else f"{name}.json")
+
+
 class Folder:
     """Finds and reads files under `root`, alike on every system, and none outside it."""
 

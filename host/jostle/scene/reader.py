@@ -35,7 +35,7 @@ class Scene:
         self.world = _read_world(documents.section("world"))
         self.input = read_input(documents.section("input"))
         reader = DraftReader(self.world, self.input, documents.folder, max_nesting)
-        self._resolver = Resolver(reader, documents, max_nodes, max_nesting)
+        self._resolver = Resolver(reader, documents, self.world.dimensions, max_nodes, max_nesting)
         self.nodes = self._resolver.scene_nodes()
         _check_references(self.nodes)
         _check_camera(self.world.camera.get("follow"), self.nodes, Place(self.file))

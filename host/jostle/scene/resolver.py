@@ -5,7 +5,7 @@ from pathlib import PurePosixPath
 from types import MappingProxyType
 from typing import NamedTuple
 
-from jostle.files.folder import SHIPPED, shipped_setups
+from jostle.files.folder import setup_file, shipped_setups
 from jostle.scene.containers import as_named, find_key
 from jostle.scene.documents import Documents
 from jostle.scene.drafts import Draft, DraftReader
@@ -33,9 +33,14 @@ class Resolver:
     """Each prefab is resolved once and then shared, so a huge tree is counted before it exists."""
 
     def __init__(
-        self, reader: DraftReader, documents: Documents, max_nodes: int, max_nesting: int
+        self,
+        reader: DraftReader,
+        documents: Documents,
+        dimensions: int,
+        max_nodes: int,
+        max_nesting: int,
     ) -> None:
-        self._reader, self._documents = reader, documents
+        self._reader, self._documents, self._dimensions = reader, documents, dimensions
         self._max_nodes, self._max_nesting = max_nodes, max_nesting
         self._written: dict[str, tuple[Place, object]] = {}
         self._templates: dict[str, _Template] = {}  # by name, or by canonical file
@@ -134,7 +139,7 @@ class Resolver:
         if prefab in self._written and self._unfinished[-1:] != [prefab]:
             return prefab
         if setup := next((name for name in shipped_setups() if fold(name) == fold(prefab)), None):
-            return f"{SHIPPED}{setup}.json"
+            return setup_file(setup, self._dimensions)
         if prefab in self._written:
             return prefab
         if not prefab.lower().endswith(".json"):

@@ -21,6 +21,14 @@ function controls.with(own)
   return own
 end
 
+-- The same for a vehicle that is seen from behind, as in 3D, and not from the side.
+function controls.from_behind(own)
+  controls.with(own)
+  own.forward_keys, own.back_keys = { "w", "up" }, { "s", "down" }
+  own.left_keys, own.right_keys = { "a", "left" }, { "d", "right" }
+  return own
+end
+
 -- The throttle and the steering to use in this tick, each from -1 to 1.
 function controls.read(given, throttle, steering)
   return lever(throttle, given.keys, given.back_keys, given.forward_keys),
