@@ -10,6 +10,7 @@ from jostle.cli.game_builtins import import_builtins
 from jostle.cli.mistakes import command_terminal
 from jostle.cli.terminal import Status, Terminal, printable
 from jostle.editing import actions
+from jostle.editing.fitting import Shape, fit
 from jostle.editing.paths import EditError
 from jostle.editing.scene_file import SceneFile
 from jostle.editing.settling import settle
@@ -23,11 +24,14 @@ class Action(StrEnum):
     SET = "set"
     REMOVE = "remove"
     SETTLE = "settle"
+    FIT = "fit"
 
 
 def edit(
     scene: options.Scene,
-    action: Annotated[Action, typer.Argument(metavar="ACTION", help="add, set, remove or settle.")],
+    action: Annotated[
+        Action, typer.Argument(metavar="ACTION", help="add, set, remove, settle or fit.")
+    ],
     target: Annotated[
         str | None,
         typer.Argument(
@@ -45,15 +49,22 @@ def edit(
     ticks: Annotated[
         int, typer.Option(min=1, metavar="N", help="For settle: the longest to wait.")
     ] = 3600,
+    model: Annotated[
+        str | None,
+        typer.Option(metavar="FILE", help="For fit: the model, if the collider names none."),
+    ] = None,
+    shape: Annotated[Shape | None, typer.Option(help="For fit; a box by default.")] = None,
     builtins: options.Builtins = None,
     vm: options.Vm = None,
     as_json: options.AsJson = False,
 ) -> None:
-    """Add, change or remove a node, or keep the resting poses. The rest of the file stays."""
+    """Add, change or remove a node, fit a collider, or keep the resting poses. The rest stays."""
     with command_terminal(scene, as_json=as_json) as terminal:
         file, notes = SceneFile(scene), []
         if parent is not None and action is not Action.ADD:
             raise EditError("--parent is only for add")
+        if (model or shape) and action is not Action.FIT:
+            raise EditError("--model and --shape are only for fit")
         if action is Action.SETTLE:
             if target is not None:
                 raise EditError("settle takes no node: it keeps the poses of all")
@@ -64,6 +75,10 @@ def edit(
             raise EditError(f"say which node to {action}")
         elif action is Action.ADD:
             actions.add_node(file, target, fields or (), parent)
+        elif action is Action.FIT:
+            if fields:
+                raise EditError("fit takes no fields, but --model FILE and --shape SHAPE")
+            fit(file, target, model, shape or Shape.BOX)
         elif action is Action.SET:
             actions.set_fields(file, target, fields or ())
         else:
