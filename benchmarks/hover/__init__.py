@@ -20,7 +20,7 @@ def starts(count: int) -> list[tuple[float, float, float]]:
     return [(2.0 * (n % 100), 2.0 * (n // 100), n % 5 - 2.0) for n in range(count)]
 
 
-def _fault(size: Size, heights: list[float]) -> str | None:
+def flight_fault(size: Size, heights: list[float]) -> str | None:
     if len(heights) != size.count:
         return f"it has {len(heights)} bodies, not {size.count}"
     seconds = (size.warmup + size.ticks) / TICK_RATE
@@ -51,5 +51,5 @@ WORKLOAD = Workload(
         Side("Python loop", python_command(f"{__name__}.on_pymunk"), is_peer=True),
         Side("LÖVE", ("love", str(Path(__file__).parent / "love")), is_peer=True),
     ),
-    fault=_fault,
+    fault=flight_fault,
 )
