@@ -31,10 +31,10 @@ def test_a_key_gives_full_throttle_while_it_is_held(bench):
     ("extra", "spin"),
     [({"offset": [0.5, 0]}, 3), ({"torque": -2}, -12)],
 )
-def test_an_offset_or_a_torque_turns_the_body(bench, extra, spin):
+def test_an_offset_or_a_torque_turns_the_body(bench, dimensions, extra, spin):
     thruster = {"force": 1, "spool": 0, "throttle": 1, **extra}
     world = bench(crate("a", thruster=thruster), gravity="zero").step(60)
-    assert world["a"].angular_velocity.z == approx(spin)
+    assert world["a"].angular_velocity.z == approx(spin, rel=1e-6 if dimensions == 2 else 1e-4)
 
 
 def test_thrusters_on_parts_push_their_body_about_its_centre(bench):

@@ -168,4 +168,6 @@ def entry(
         travelled = min(travelled + (now.distance - goal) / closing, reach)
         now = separation(fixed, moving, plus(_ORIGIN, heading, travelled))
     met = min(max(travelled + now.distance / closing, 0.0), reach)
-    return met, separation(fixed, moving, plus(_ORIGIN, heading, met)) if goal < 0 else now
+    if goal < 0:
+        return met, separation(fixed, moving, plus(_ORIGIN, heading, met))
+    return met, now._replace(distance=now.distance - closing * (met - travelled))

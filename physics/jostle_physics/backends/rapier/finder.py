@@ -73,7 +73,7 @@ class Finder:
         """At least those that reach into a box, in the order of their numbers."""
         handles: list[rapier3d.ColliderHandle] = []
         box = rapier3d.Aabb(
-            tuple(max(edge, -FARTHEST) for edge in low), tuple(min(edge, FARTHEST) for edge in high)
+            [max(edge, -FARTHEST) for edge in low], [min(edge, FARTHEST) for edge in high]
         )
         self.pipeline.intersect_aabb_conservative(box, handles.append)
         records = map(self._engine.by_handle.get, handles)

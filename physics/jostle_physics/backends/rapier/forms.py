@@ -126,7 +126,7 @@ class _Mesh(Surface):
         return [each for half in np.array_split(order, 2) for each in self._split(triangles[half])]
 
     def _candidates(self, low: Point, high: Point) -> Floats:
-        met = ((self._highs >= low) & (self._lows <= high)).all(axis=1).nonzero()[0]
+        met = np.flatnonzero(((self._highs >= low) & (self._lows <= high)).all(axis=1))
         return np.concatenate([np.zeros((0, 3, 3)), *(self._bundles[at] for at in met)])
 
 

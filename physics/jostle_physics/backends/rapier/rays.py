@@ -59,7 +59,8 @@ class Rays:
         heading: Vec3,
         reach: float,
     ) -> RayHit | None:
-        distance, normal = met.toi, (to_vec3(met.normal) + ZERO).normalized()
+        distance = met.toi  # From inside, the engine's normal means nothing.
+        normal = (to_vec3(met.normal) + ZERO).normalized() if distance else -heading
         if distance * abs(normal.dot(heading)) < _SKIN or record.definition.one_way:
             found = self._finder.place(record)
             if _is_leaving(found, origin, heading):
@@ -69,8 +70,6 @@ class Rays:
                 )
             if found.side and (not distance or found.side.dot(normal) < ONE_WAY_FACING):
                 return None
-            if not distance:  # From inside, the engine's normal means nothing.
-                normal = -heading
         return RayHit(record.id, origin + heading * distance, normal, distance)
 
     def _beyond(

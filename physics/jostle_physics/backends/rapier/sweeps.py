@@ -69,7 +69,7 @@ class _Pairing(NamedTuple):
     def gaps(self, margin: float) -> list[Gap]:
         if buried := self.buried():
             return [buried]
-        form, faces, edges = self.found.form, [], []
+        form, faces, edges = self.found.form, list[Gap](), list[Gap]()
         for fixed in form.near(*_bounds(self.moving, ZERO, ZERO, margin)):
             lie = convex.separation(fixed, self.moving)
             if lie.distance <= margin + TOUCHING / 10:
