@@ -7,6 +7,7 @@ from pytest import approx
 
 from jostle_physics.components import COMPONENTS
 from jostle_physics.vectors import Vec3
+from jostle_physics.world import ColliderDef, Heightfield, TriangleMesh
 from physics.conftest import Bench
 from physics.pieces import G, crate, fixture, sensor
 
@@ -130,3 +131,43 @@ def test_lifting_a_body_a_little_ends_its_contact():
     world = start(FLOOR, crate("a", (0, 0.5, 0)), gravity="zero").step(2)
     world.sim.teleport(world["a"], Vec3(0, 0.53, 0))
     assert world.step().heard("a") == ["enter floor", "exit floor"]
+
+
+SQUARE = tuple(Vec3(x, 0, z) for x, z in ((-9, -9), (-9, 9), (9, 9), (9, -9)))
+GROUNDS = {
+    "mesh": TriangleMesh(SQUARE, ((0, 1, 2), (0, 2, 3))),
+    "heightfield": Heightfield(((0.0,) * 9,) * 9, Vec3(9, 1, 9)),
+}
+
+
+def touches_on(ground, node, ticks=30, **fields):
+    """What begins and what ends as a node moves by a ground of many triangles."""
+    bench = start(fixture("far", (0, 0, 0), offset=[99, 0, 0]), node, gravity="zero")
+    world = bench.sim.world
+    world.add_collider(bench["far"].row, ColliderDef(GROUNDS[ground], **fields))
+    steps = [world.step(1 / 60, 1) for _ in range(ticks)]
+    return [t for each in steps for t in each.began], [k for each in steps for k in each.ended]
+
+
+@pytest.mark.parametrize("ground", GROUNDS)
+def test_many_triangles_give_one_touch(ground):
+    [touch], _ = touches_on(ground, crate("a", (1, 1, 1), body={"velocity": [0, -4, 0]}))
+    assert (*touch.normal, touch.speed) == approx((0, -1, 0, 4), abs=1e-3)
+    assert touch.impulse == approx(4, rel=0.1)
+    assert touch.point == approx((1, 0, 1), abs=0.25)
+
+
+@pytest.mark.parametrize("shape", ["box", "sphere", "capsule"])
+@pytest.mark.parametrize("ground", GROUNDS)
+def test_a_moving_trigger_sees_the_ground(ground, shape):
+    body = {"type": "kinematic", "velocity": [0, -4, 0]}
+    probe = crate("a", (1, 2, 1), body=body, collider={"shape": shape, "trigger": True})
+    began, ended = touches_on(ground, probe, 90)
+    assert (len(began), len(ended)) == (1, 1)
+
+
+@pytest.mark.parametrize("ground", GROUNDS)
+def test_a_ground_of_triangles_can_be_one_way(ground):
+    rising, falling = (ball("a", (1, -y, 1), velocity=[0, y, 0]) for y in (2, -2))
+    assert touches_on(ground, rising, 120, one_way=Vec3(0, 1, 0)) == ([], [])
+    assert len(touches_on(ground, falling, 120, one_way=Vec3(0, 1, 0))[0]) == 1

@@ -22,6 +22,10 @@ def _is_dynamic(record: ColliderRecord) -> bool:
     return record.body.definition.type == "dynamic"
 
 
+def _engine_sweeps(record: ColliderRecord) -> bool:
+    return _is_dynamic(record) and isinstance(record.definition.geometry, _CONVEX)
+
+
 class Ccd:
     def __init__(self, engine: Engine, passes: Callable[[int, int], bool]) -> None:
         self._engine, self._passes = engine, passes
@@ -65,9 +69,9 @@ class Ccd:
                 pair = Pair(mover, other)
                 if pair.solid:
                     for record, wall in ((mover, other), (other, mover)):
-                        if _is_dynamic(record) and not _is_dynamic(wall):
+                        if _engine_sweeps(record) and not _is_dynamic(wall):
                             self._put_back(record, wall, dt)
-                elif not _is_dynamic(mover) and (touch := self._brush(pair, dt)):
+                elif not _engine_sweeps(mover) and (touch := self._brush(pair, dt)):
                     brushes.append((pair, touch))
         return brushes
 
@@ -103,7 +107,7 @@ class Ccd:
 
     def _put_back(self, record: ColliderRecord, wall: ColliderRecord, dt: float) -> None:
         """If a collider's centre has gone into a wall, lay it against the side that it came by."""
-        if record not in self._swept or not isinstance(record.definition.geometry, _CONVEX):
+        if record not in self._swept:
             return
         center = record.native.shape.compute_aabb(rapier.Isometry3.identity()).center
         carried = wall.native.position * self._path(wall, dt).pose.inverse()

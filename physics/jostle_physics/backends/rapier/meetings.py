@@ -10,6 +10,8 @@ from jostle_physics.world import Touch
 
 _UP: Final = rapier.Vec3(0, 1, 0)
 _TINY: Final = 1e-6
+_PARALLEL: Final = 0.99  # the cosine between the normals of one surface
+_FLUSH: Final = 0.002  # a point this much further off than the nearest still touches
 
 
 class Motion(NamedTuple):
@@ -70,26 +72,33 @@ class Pair:
 
 
 def solid_touch(
-    engine: Engine, pair: Pair, found: rapier.ContactPair, motions: tuple[Motion, Motion]
+    pair: Pair, found: rapier.ContactPair, motions: tuple[Motion, Motion]
 ) -> Touch | None:
-    """Describe what the solver has just dealt with."""
-    manifolds = [each for each in found.manifolds if each.data.num_active_contacts]
-    if not manifolds:
+    """Describe what the solver has just dealt with, at the poses of `motions`."""
+    # A mesh has a patch for each triangle; the impulse is only known for the whole.
+    patches = [(each.data.normal, points) for each in found.manifolds if (points := each.points)]
+    if not patches:
         return None
-    data = (manifolds[0] if len(manifolds) == 1 else max(manifolds, key=_importance)).data
+    push = found.total_impulse()
+    normal, _ = max(
+        patches, key=lambda each: (each[0].dot(push), -min(point.dist for point in each[1]))
+    )
+    points = [point for way, each in patches if way.dot(normal) > _PARALLEL for point in each]
+    reach = max(0.0, min(point.dist for point in points)) + _FLUSH
+    points = [point for point in points if point.dist <= reach]
+    # The point is on the slower collider; but a compound's points are in the frames of its parts.
+    own = min((0, 1), key=lambda at: (_is_compound(pair, at), motions[at].linear.norm_squared()))
     swapped = found.collider1 != pair.first.handle
-    # The bodies have moved on since, and the slower has taken its points less far.
-    side = swapped != (motions[1].linear.norm_squared() < motions[0].linear.norm_squared())
-    bodies, contacts, total = engine.native.rigid_bodies, data.solver_contacts, rapier.Vec3.zeros()
-    for contact in contacts:
-        total += as_vector(data.solver_contact_world_points(contact, bodies)[side])
-    normal = -data.normal if swapped else data.normal
-    return pair.touch(total / len(contacts), normal, motions, found.total_impulse_magnitude())
+    total = rapier.Vec3.zeros()
+    for point in points:
+        total += as_vector(point.local_p1 if own == swapped else point.local_p2)
+    place = as_vector(motions[own].pose.transform_point(total / len(points)))
+    way = -normal if swapped else normal
+    return pair.touch(place, way, motions, found.total_impulse_magnitude())
 
 
-def _importance(manifold: rapier.ContactManifold) -> tuple[float, float]:
-    points = manifold.points
-    return sum(point.impulse for point in points), -min(point.dist for point in points)
+def _is_compound(pair: Pair, side: int) -> bool:
+    return (pair.first, pair.second)[side].native.shape.shape_type == rapier.ShapeType.COMPOUND
 
 
 def cast(engine: Engine, pair: Pair, motions: tuple[Motion, Motion], dt: float) -> Touch | None:

@@ -10,10 +10,10 @@ import rapier3d as rapier
 
 from jostle_physics.backends.rapier.callbacks import Callbacks
 from jostle_physics.backends.rapier.ccd import Ccd
-from jostle_physics.backends.rapier.meetings import Motion, Pair, solid_touch, trigger_touch
+from jostle_physics.backends.rapier.meetings import Motion, Pair, cast, solid_touch, trigger_touch
 from jostle_physics.backends.rapier.one_way import OneWays
 from jostle_physics.backends.rapier.records import BodyRecord, ColliderRecord, Engine
-from jostle_physics.world import ColliderId, Touch
+from jostle_physics.world import ColliderId, Heightfield, Touch
 
 _Key: TypeAlias = tuple[ColliderId, ColliderId]
 
@@ -47,6 +47,8 @@ class Touches:
         self._keys: dict[ColliderId, set[_Key]] = {}  # of both kinds, by collider
         self._motions: dict[_Key, tuple[Motion, Motion]] = {}  # of near pairs, before the solver
         self._parted: set[_Key] = set()  # they end with the step, unless they meet again
+        self._terrains: dict[ColliderRecord, None] = {}
+        self._on_terrain: set[_Key] = set()  # triggers' overlaps that the engine cannot see
         self._began: list[Touch] = []
         self._ended: list[_Key] = []
 
@@ -55,6 +57,8 @@ class Touches:
         self._callbacks.rows[record.handle] = record.body.row
         self._keys[record.id] = set()
         self._one_ways.add(record)
+        if isinstance(record.definition.geometry, Heightfield):
+            self._terrains[record] = None
         collider = record.native
         collider.friction = record.definition.friction
         collider.friction_combine_rule = rapier.CoefficientCombineRule.GEOMETRIC_MEAN
@@ -71,6 +75,7 @@ class Touches:
             self._drop(key)
         del self._keys[record.id], self._callbacks.rows[record.handle]
         self._one_ways.remove(record)
+        self._terrains.pop(record, None)
         self._ccd.remove(record)
 
     def _set_hooks(self, record: ColliderRecord) -> None:
@@ -161,6 +166,8 @@ class Touches:
                 self._part(pair.key)
             else:
                 self._meet(pair, motions if pair.first.handle == first else motions[::-1], dt)
+        if self._terrains:
+            self._survey_terrains()
         for key, motions in self._motions.items():
             if key in self._near:
                 self._begin_if_met(self._near[key], motions)
@@ -168,6 +175,34 @@ class Touches:
             if pair.key not in self._pairs:
                 self._begin(pair, touch)
                 self._parted.add(pair.key)
+
+    def _survey_terrains(self) -> None:
+        """The engine tells whether a trigger overlaps a heightfield only if one is a sphere."""
+        engine, before, self._on_terrain = self._engine, self._on_terrain, set()
+        for terrain in self._terrains:
+            for *handles, seen in engine.native.narrow_phase.intersection_pairs_with(
+                terrain.handle
+            ):
+                first, second = map(engine.by_handle.get, handles)
+                if first is None or second is None:
+                    continue
+                pair = Pair(first, second)
+                if seen:
+                    before.discard(pair.key)
+                elif self._is_unseen_overlap(pair):
+                    self._on_terrain.add(pair.key)
+                    self._meet(pair, pair.motions_now(), 0.0)
+        self._parted.update((before - self._on_terrain) & self._pairs.keys())
+
+    def _is_unseen_overlap(self, pair: Pair) -> bool:
+        first, second = pair.first, pair.second
+        own, other = first.definition, second.definition
+        return (
+            not first.body.definition.type == second.body.definition.type == "static"
+            and bool(own.layer & other.meets and other.layer & own.meets)
+            and not self._is_muted(pair)
+            and cast(self._engine, pair, pair.motions_now(), 0.0) is not None
+        )
 
     def _part(self, key: _Key) -> None:
         if key in self._pairs:
@@ -199,7 +234,7 @@ class Touches:
             deepest = found.find_deepest_contact()
             if deepest is None or deepest.dist > _MET * self._engine.settings.units_per_metre:
                 return
-        if touch := solid_touch(self._engine, pair, found, motions):
+        if touch := solid_touch(pair, found, motions):
             self._begin(pair, touch)
 
     def report(self) -> tuple[list[Touch], list[_Key]]:
@@ -219,4 +254,4 @@ class Touches:
             self._engine.refresh_queries()
             return trigger_touch(self._engine, pair, motions, 0.0)
         found = self._contact(pair)
-        return None if found is None else solid_touch(self._engine, pair, found, motions)
+        return None if found is None else solid_touch(pair, found, motions)
