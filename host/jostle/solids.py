@@ -93,7 +93,7 @@ def _terrain(field: Heightfield) -> Floats:
     heights = np.array(field.heights, float)
     rows, columns = (sampled(count, _MOST_ACROSS) for count in heights.shape)
     x, z = np.meshgrid(columns / columns[-1] - 0.5, rows / max(rows[-1], 1) - 0.5)
-    return np.multiply(np.stack([x, heights[rows][:, columns], z], axis=-1), field.size)
+    return np.asarray(np.multiply(np.stack([x, heights[rows][:, columns], z], axis=-1), field.size))
 
 
 def _mesh(vertices: Floats, triangles: Rows, *, closed: bool) -> Solid:

@@ -262,3 +262,14 @@ def test_a_locked_mouse_turns_and_clicks_what_is_ahead(window):
         (pygame.MOUSEBUTTONDOWN, corner),
     )
     assert {"turned", "click"} <= set(log)
+
+
+@pytest.mark.parametrize(("z", "is_seen"), [(5, True), (0, False), (9, False)])
+def test_an_effect_shows_only_between_the_camera_and_a_wall(game, z, is_seen):
+    host = game.start(block("wall", [0, 1, 4], size=[20, 20, 1]), world=world(**AHEAD))
+    shot = Shot(host)
+    before = shot.surface.get_at((100, 100))
+    host.api.spawn_effect("spark", (0, 1, z))
+    host.step()
+    shot.renderer.draw(shot.surface)
+    assert (shot.surface.get_at((100, 100)) != before) == is_seen

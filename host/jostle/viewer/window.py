@@ -24,7 +24,7 @@ _LEAST_SIZE: Final = (640, 400)
 _FRAME_RATE: Final = 60
 # After a stall, such as a rewind or a dragged window, the game does not leap ahead.
 _LONGEST_FRAME: Final = 0.1
-_MOST_SAMPLES: Final = 2**19  # of a 3D frame
+_MOST_SAMPLES: Final = 360_000  # of a 3D frame
 _STEP_DELAY: Final = 0.35  # until a held step key repeats
 
 

@@ -15,7 +15,7 @@ from jostle_physics.world import Floats
 # Towards each light, where Y is up. The second keeps apart the sides that the sun misses.
 _SUN: Final = unit(np.array([-0.5, 0.8, 0.3]))
 _FILL: Final = unit(np.array([0.7, 0.55, 0.45]))
-_AMBIENT, _FILL_POWER, _SUN_POWER = 0.5, 0.2, 0.58
+_AMBIENT, _FILL_POWER, _SUN_POWER = 0.6, 0.24, 0.52
 _SHADOW_REACH: Final = 1.5  # to each side of the focus, in distances to it
 _SHADOW_DEPTH: Final = 200  # along the sun's rays, in reaches
 _TILE_CONTRAST: Final = 0.1
@@ -38,6 +38,12 @@ class Light:
         sunward, side = normals @ sun, np.where(is_front, 1, -1)
         # A solid casts with its far side, so that its lit side never shades itself.
         self._casts = is_lit & (~self._is_closed | (sunward < 0))
+        # The underside of the floor has nothing to shade, and would fill the whole map.
+        heights = faces.corners.reshape(-1, 3) @ (space.view.axes @ space.up)
+        lowest = float(heights.min(initial=0))
+        self._casts &= (heights > lowest + 1e-3 * space.metre).reshape(-1, 3).any(axis=1)
+        self._range = max(space.view.focus, min(-2 * lowest, 4 * space.view.focus))
+        """How far off the things that matter are: the action, and the ground below it."""
         direct = _SUN_POWER * np.maximum(sunward * side, 0)
         total = _AMBIENT + _FILL_POWER * (normals @ fill) * side + direct
         self._sun_share = direct / total * is_lit
@@ -54,7 +60,7 @@ class Light:
         """The matrix and offset that take the lens's frame to the shadow map's."""
         lens = self._space.view
         # It grows in steps and moves by whole texels, so that shadows do not crawl.
-        wanted = _SHADOW_REACH * max(lens.focus, 8 * self._space.metre)
+        wanted = _SHADOW_REACH * max(self._range, 8 * self._space.metre)
         reach = 1.25 ** math.ceil(math.log(wanted, 1.25))
         scale = np.array([side / 2, side / 2, 0.5 / _SHADOW_DEPTH]) / reach
         axes = frame_about(_SUN @ self._level)[[0, 2, 1]] * scale[:, None]
@@ -62,7 +68,7 @@ class Light:
         middle[:2] = middle[:2].round()
         return axes @ lens.axes.T, axes @ lens.eye - middle + (side / 2, side / 2, 0.5)
 
-    def _shadow_map(self, matrix: Floats, offset: Floats, side: int) -> NDArray[np.float32]:
+    def _shadow_map(self, matrix: Floats, offset: Floats, side: int) -> Samples:
         flat = (self._faces.corners[self._casts].reshape(-1, 3) @ matrix.T + offset).reshape(
             -1, 3, 3
         )
@@ -70,15 +76,15 @@ class Light:
         flat[:, :, 2] -= np.where(self._is_closed[self._casts], 0.3, 3)[:, None] * texel
         found = nearest(flat, np.zeros(len(flat), np.intp), (side, side))
         found[[0, -1]] = found[:, [0, -1]] = 0  # what lies beyond the map is lit
-        return found.astype(np.float32).ravel() / np.float32(FULL)
+        return found.ravel()
 
     def shade(self, lens: Lens, found: Samples) -> pygame.Surface:
         """A grey picture to multiply by. Faces are numbered from 1 in the samples."""
         (width, height), metre = lens.size, self._space.metre
-        side = min(max(round(1.6 * height), 256), 2048)
+        side = min(max(round(1.6 * height), 512), 2048)
         matrix, offset = self._sun_view(side)
         shadows = self._shadow_map(matrix, offset, side)
-        tile = metre * 4 ** max(math.floor(math.log(lens.focus / metre / 12, 4)), 0)
+        tile = metre * 4 ** max(math.floor(math.log(self._range / metre / 9, 4)), 0)
         floor = self._level[[0, 2]] / tile
         # Each of these is linear in the lens's frame: three of the sun's view, two of the floor.
         weights = np.concatenate([matrix, floor @ lens.axes.T]).astype(np.float32)
@@ -106,7 +112,8 @@ class Light:
             )
             texels = v.clip(0, side - 1).astype(np.int32) * side
             texels += u.clip(0, side - 1).astype(np.int32)
-            light = 1 - sun_share.take(numbers) * (shadows.take(texels) > np.maximum(w, 0))
+            is_shaded = shadows.take(texels).astype(np.float32) > np.maximum(w, 0) * FULL
+            light = 1 - sun_share.take(numbers) * is_shaded
             is_dark = (np.floor(x).astype(np.int32) ^ np.floor(z).astype(np.int32)) & 1 > 0
             far = np.square(depth / clear)
             light -= tiling.take(numbers) * is_dark * light / (1 + 8 * far)

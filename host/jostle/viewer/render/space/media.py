@@ -90,7 +90,7 @@ def _glinting(surface: Solid, color: palette.Rgba, up: Floats) -> Floats:
     """Crests are paler than troughs."""
     heights = (surface.vertices @ up)[surface.triangles].mean(axis=1)
     share = (heights - heights.min()) / max(float(np.ptp(heights)), 1e-3)
-    return np.add(color, np.outer(share, np.subtract(mixed(color, WHITE, 0.22), color)))
+    return np.asarray(np.outer(share, np.subtract(mixed(color, WHITE, 0.22), color)) + color)
 
 
 def add_cloth(space: Space, cloth: Cloth) -> None:
