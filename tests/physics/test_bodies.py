@@ -9,13 +9,20 @@ from jostle_physics.vectors import ZERO, Vec3
 from physics.pieces import GROUND, G, crate, disc, fixture
 
 
+@pytest.fixture
+def rounding(dimensions):
+    """The relative error of many steps. The 3D engine has single precision."""
+    return 1e-6 if dimensions == 2 else 5e-5
+
+
 @pytest.mark.parametrize("substeps", [1, 4])
-def test_a_force_lasts_exactly_one_tick(bench, substeps):
+def test_a_force_lasts_exactly_one_tick(bench, dimensions, substeps):
     world = bench(crate("a", body={"mass": 2}), gravity="zero", substeps=substeps)
     world.motion.apply_force(world["a"], Vec3(120, 0, 5))
     world.motion.apply_torque(world["a"], Vec3(1, 1, 20))
-    assert world.step(3)["a"].velocity == approx((1, 0, 0))
-    assert world["a"].angular_velocity == approx((0, 0, 1))
+    solid = dimensions == 3
+    assert world.step(3)["a"].velocity == approx((1, 0, solid / 24))
+    assert world["a"].angular_velocity == approx((solid / 20, solid / 20, 1))
 
 
 def test_an_impulse_has_the_bits_that_a_script_would_write(bench):
@@ -30,11 +37,12 @@ def test_an_impulse_has_the_bits_that_a_script_would_write(bench):
         world.step()
 
 
-def test_an_impulse_off_centre_spins_at_once(bench):
+def test_an_impulse_off_centre_spins_at_once(bench, dimensions, rounding):
     world = bench(disc("a", (2, 0), body={"mass": 4}), gravity="zero")
     world.motion.apply_impulse(world["a"], Vec3(0, 2), Vec3(2.5, 0))
-    assert (world["a"].velocity.y, world["a"].angular_velocity.z) == approx((0.5, 2))
-    assert world.step(60)["a"].rotation.z == approx(2)
+    spin = 2 if dimensions == 2 else 2.5  # of a disc, or a ball
+    assert (world["a"].velocity.y, world["a"].angular_velocity.z) == approx((0.5, spin))
+    assert world.step(60)["a"].rotation.z == approx(spin, rounding)
 
 
 @pytest.mark.parametrize("body", [{"type": "static"}, {"type": "kinematic"}, {"enabled": False}])
@@ -65,11 +73,13 @@ SHAPES = [
 
 @pytest.mark.parametrize(("collider", "scale", "height"), SHAPES)
 def test_a_shape_comes_to_rest_at_its_height_and_sleeps(bench, collider, scale, height):
-    world = bench(GROUND, crate("a", (0, 12), collider=collider, scale=scale)).step(400)
+    ground = fixture("ground", (0, -1), size=[400, 2, 400])
+    world = bench(ground, crate("a", (0, 12), collider=collider, scale=scale)).step(400)
     assert world["a"].position.y == approx(height, abs=0.02)
     assert (world["a"].asleep, world["a"].velocity) == (True, ZERO)
 
 
+@pytest.mark.flat
 def test_a_disc_rolls_over_the_joins_of_a_polyline(bench):
     line = fixture("line", shape="segment", points=[[x, 0] for x in (-1, 0, 0, 1, 2, 3, 9)])
     world = bench(line, disc("a", (0, 0.5), body={"velocity": [3, 0]})).step(120)
@@ -90,23 +100,23 @@ def test_restitution_is_the_larger(bench):
 
 
 @pytest.mark.parametrize("substeps", [1, 3])
-def test_damping_and_gravity_scale(bench, substeps):
+def test_damping_and_gravity_scale(bench, rounding, substeps):
     body = {"velocity": [8, 0], "angular_velocity": 8, "linear_damping": 1, "angular_damping": 2}
     slowed = crate("slowed", body={**body, "gravity_scale": 0, "mass": 3})
     world = bench(slowed, crate("risen", (0, 5), body={"gravity_scale": -2}), substeps=substeps)
-    assert world.step(60)["slowed"].velocity == approx((8 / math.e, 0, 0))
-    assert world["slowed"].angular_velocity.z == approx(8 / math.e**2)
-    assert world["risen"].velocity.y == approx(2 * G)
+    assert world.step(60)["slowed"].velocity == approx((8 / math.e, 0, 0), rounding)
+    assert world["slowed"].angular_velocity.z == approx(8 / math.e**2, rounding)
+    assert world["risen"].velocity.y == approx(2 * G, rounding)
     assert world.step(600)["slowed"].asleep
 
 
-def test_a_weightless_sleeper_does_not_drop_when_it_is_hit(bench):
+def test_a_weightless_sleeper_does_not_drop_when_it_is_hit(bench, dimensions):
     floating = {"gravity_scale": 0, "mass": 7}
     world = bench(
         disc("a", body=floating), disc("b", (-4, 0), body={**floating, "velocity": [2, 0]})
     )
     assert world.step(60)["a"].asleep
-    assert world.step(60)["a"].velocity == approx((1, 0, 0), abs=1e-9)
+    assert world.step(60)["a"].velocity == approx((1, 0, 0), abs=1e-9 if dimensions == 2 else 1e-6)
 
 
 def test_locks_hold_against_collisions_and_follow_teleports(bench):
@@ -158,11 +168,11 @@ def test_a_body_keeps_its_velocity_through_edits(bench):
     assert world.step()["a"].velocity == ZERO
 
 
-def test_a_disabled_body_may_be_given_a_velocity_for_later(bench):
+def test_a_disabled_body_may_be_given_a_velocity_for_later(bench, dimensions):
     world = bench(crate("a", enabled=False), gravity="zero")
     world.get("a", "body").velocity = (6, 0, 1)
     world.step(5).sim.set_enabled(world["a"], True)
-    assert world.step(10)["a"].position == approx((1, 0, 0))
+    assert world.step(10)["a"].position == approx((1, 0, (dimensions == 3) / 6))
 
 
 @pytest.mark.parametrize("substeps", [1, 2])
@@ -221,18 +231,19 @@ def test_boxes_made_at_one_point_come_apart(bench):
     assert world.contacts[0].normal.length() == 1
 
 
-def test_a_slow_drifter_in_space_keeps_going(bench):
+def test_a_slow_drifter_in_space_keeps_going(bench, rounding):
     world = bench(crate("a", body={"velocity": [0.005, 0]}), gravity="zero").step(600)
-    assert world["a"].position.x == approx(0.05)
+    assert world["a"].position.x == approx(0.05, rounding)
 
 
 def test_a_world_in_pixels_with_y_down(bench):
-    ground = fixture("ground", (0, 425), size=[900, 50])
+    ground = fixture("ground", (0, 425), size=[900, 50, 900])
     world = bench(ground, crate("a"), gravity=[0, 900], units_per_metre=50).step(200)
     assert (world["a"].position.y, world["a"].asleep) == (approx(375, abs=1), True)
     assert world.sim.up == (0, -1, 0)
 
 
+@pytest.mark.flat
 def test_z_yaw_and_pitch_are_kept_and_ignored(bench):
     world = bench(GROUND, crate("a", (0, 2, 7), rotation=[30, 60, 0])).step(120)
     assert world["a"].position == approx((0, 0.5, 7), abs=0.02)

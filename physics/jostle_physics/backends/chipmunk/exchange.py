@@ -12,6 +12,7 @@ from jostle_physics.backends.chipmunk import access
 from jostle_physics.backends.chipmunk.access import FX, FY, NARROW, SPIN, TORQUE, VX, VY, WIDE
 from jostle_physics.backends.chipmunk.drag import Drag
 from jostle_physics.backends.chipmunk.records import Solid
+from jostle_physics.backends.rows import span
 from jostle_physics.state import STRIDE, StateTable
 from jostle_physics.world import BodyDef, Floats, Rows
 
@@ -27,12 +28,6 @@ def _kind(definition: BodyDef) -> int:
     if definition.type != "dynamic":
         return _KINEMATIC if definition.type == "kinematic" else _ABSENT
     return _LOCKED if definition.lock_position or definition.lock_rotation else _FREE
-
-
-def _span(rows: Rows) -> slice | Rows:
-    """Ascending rows as a slice if they have no gaps: that is several times quicker to index by."""
-    first, last = int(rows[0]), int(rows[-1])
-    return slice(first, last + 1) if last - first + 1 == len(rows) else rows
 
 
 def _pairs(table: Floats, column: int) -> NDArray[np.complex128]:
@@ -126,7 +121,7 @@ class Exchange:
         pushed = (self._columns[state.PUSHED, : self._table.top] != 0).nonzero()[0]
         if not len(pushed):
             return
-        at = _span(pushed)
+        at = span(pushed)
         kinds = self._kinds[at]
         if kinds.min() == _FREE:
             self._push(pushed, dt, substeps)
@@ -150,7 +145,7 @@ class Exchange:
             columns[force][rows[mask * forced == 0]] = 0.0
 
     def _push(self, rows: Rows, dt: float, substeps: int) -> None:
-        columns, at = self._columns, _span(rows)
+        columns, at = self._columns, span(rows)
         for row in rows[columns[state.ASLEEP][at] != 0].tolist():
             self._solids[row].body.activate()
         blocks = self.access.load(rows, NARROW)
@@ -232,11 +227,11 @@ class Exchange:
         dozing = None
         if asleep.any():
             # One that has just fallen asleep is read a last time.
-            stale = ~asleep | (columns[state.ASLEEP][_span(rows)] == 0)
+            stale = ~asleep | (columns[state.ASLEEP][span(rows)] == 0)
             rows, dozing = rows[stale], asleep[stale]
             if not len(rows):
                 return
-        at, blocks = _span(rows), self.access.load(rows, WIDE)
+        at, blocks = span(rows), self.access.load(rows, WIDE)
         if dozing is not None and dozing.any():
             blocks[np.ix_(dozing, (VX, VY, SPIN))] = 0.0
         self._position[at], self._velocity[at] = _pairs(blocks, access.X), _pairs(blocks, VX)

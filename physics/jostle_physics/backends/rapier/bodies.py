@@ -63,8 +63,6 @@ class Bodies:
         native.gravity_scale = definition.gravity_scale
         native.enabled_translations = _free(definition.lock_position if dynamic else "")
         native.enabled_rotations = _free(definition.lock_rotation if dynamic else "")
-        # Precession takes no notice of locks.
-        native.gyroscopic_forces_enabled = dynamic and not definition.lock_rotation
 
     def _damp(self, body: BodyRecord) -> None:
         """The engine divides by 1 + rate * dt, where the contract decays exponentially."""
@@ -124,6 +122,7 @@ class Bodies:
 
     def remove_collider(self, number: ColliderId) -> None:
         collider = self._engine.colliders.pop(number)
+        self._sleep.lose_support(collider.body)
         del self._engine.by_handle[collider.handle]
         collider.body.colliders.remove(collider)
         self._engine.native.remove_collider(collider.handle)
@@ -144,6 +143,9 @@ class Bodies:
         self._give_mass(
             body, rapier.MassProperties(self._centers[row].tolist(), mass, moments.tolist(), frame)
         )
+        # Precession takes no notice of locks, and gives a cube or a ball only rounding errors.
+        uneven = not math.isclose(moments.min(), moments.max(), rel_tol=1e-5)
+        body.native.gyroscopic_forces_enabled = uneven and not body.definition.lock_rotation
         self._sleep.tune(body, math.sqrt(moments.max() / mass))
         self._engine.wake(row)
 

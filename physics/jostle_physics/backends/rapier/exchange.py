@@ -15,7 +15,8 @@ from numpy.typing import NDArray
 
 from jostle_physics import state
 from jostle_physics.backends.rapier.records import BodyRecord, Engine
-from jostle_physics.backends.rapier.rotations import eulers, quaternion
+from jostle_physics.backends.rapier.rotations import eulers, quaternion, to_isometry
+from jostle_physics.backends.rows import span
 from jostle_physics.state import STRIDE
 from jostle_physics.vectors import Vec3
 from jostle_physics.world import Floats, Rows
@@ -76,9 +77,9 @@ class _Channel:
 class Exchange:
     def __init__(self, engine: Engine) -> None:
         capacity = len(engine.table.rows)
-        self._world, self._table = engine.native, engine.table
+        self._engine, self._world, self._table = engine, engine.native, engine.table
         self._columns = engine.table.rows.T
-        self._natives: dict[int, rapier.RigidBody] = {}
+        self._natives = np.empty(capacity, object)  # the engine's moving bodies
         self._kinds = np.zeros(capacity, np.int8)
         self._row_at: dict[int, int] = {}  # by the index of a moving body's handle
         self._linear = _Channel(engine, state.VX, state.FX, state.FREE_X)
@@ -100,10 +101,10 @@ class Exchange:
             self._active = ([], self._active[1][:0])
 
     def remove(self, body: BodyRecord) -> None:
-        if body.row in self._natives:
+        if self._kinds[body.row] != _ABSENT:
             self.halt(body)
-            del self._natives[body.row], self._row_at[body.handle.index]
-            self._kinds[body.row] = _ABSENT
+            del self._row_at[body.handle.index]
+            self._natives[body.row], self._kinds[body.row] = None, _ABSENT
             self._active = ([], self._active[1][:0])
 
     def halt(self, body: BodyRecord) -> None:
@@ -114,6 +115,12 @@ class Exchange:
         for channel in (self._linear, self._angular):
             channel.held_velocity[body.row] = channel.held_force[body.row] = 0.0
 
+    def _put_back(self, body: BodyRecord) -> None:
+        """Return a body to where it was before the step."""
+        position, rotation = self.positions[body.row].tolist(), self.rotations[body.row].tolist()
+        body.native.position = to_isometry(Vec3(*position), Vec3(*rotation))
+        self._engine.queries_stale = True
+
     def note_pose(self, row: int, position: Vec3, rotation: Vec3) -> None:
         self.positions[row], self.rotations[row] = position, rotation
         self.quaternions[row] = quaternion(rotation)
@@ -123,7 +130,8 @@ class Exchange:
         return np.flatnonzero(self._kinds[: self._table.top] == _DYNAMIC)
 
     def _bodies(self, rows: Rows) -> list[rapier.RigidBody]:
-        return list(map(self._natives.__getitem__, rows.tolist()))
+        bodies: list[rapier.RigidBody] = self._natives[rows].tolist()
+        return bodies
 
     def take_pushes(self) -> None:
         """Hand the engine what was written to the table."""
@@ -139,13 +147,15 @@ class Exchange:
             _each(_Body.wake_up, self._bodies(rows[restless & ~woken]))
             self._columns[state.ASLEEP][rows] = 0.0
         if len(pushed):
-            marks[pushed] = self._linear.force[pushed] = self._angular.force[pushed] = 0.0
+            at = span(pushed)
+            marks[at] = self._linear.force[at] = self._angular.force[at] = 0.0
 
     def _send_velocities(self, channel: _Channel, rows: Rows, name: str) -> NDArray[np.bool_]:
         """Returns which of them were changed, and so woken."""
-        wanted = _bounded(channel.velocity[rows]) * channel.free[rows]
-        changed = _differ(wanted, channel.held_velocity[rows])
-        channel.velocity[rows] = channel.held_velocity[rows] = wanted
+        at = span(rows)
+        wanted = _bounded(channel.velocity[at]) * channel.free[at]
+        changed = _differ(wanted, channel.held_velocity[at])
+        channel.velocity[at] = channel.held_velocity[at] = wanted
         _each(setattr, self._bodies(rows[changed]), repeat(name), wanted[changed].tolist())
         return changed
 
@@ -159,45 +169,57 @@ class Exchange:
             channel.held_force[spent] = 0.0
         channel.forced = rows = rows[self._kinds[rows] == _DYNAMIC]
         if len(rows):
-            wanted, held = _bounded(channel.force[rows]), channel.held_force[rows]
+            at = span(rows)
+            wanted, held = _bounded(channel.force[at]), channel.held_force[at]
             changed, forced = _differ(wanted, held), _differ(wanted, 0.0)
             _each(reset, self._bodies(rows[changed & _differ(held, 0.0)]), repeat(False))
             fresh = changed & forced
             _each(add, self._bodies(rows[fresh]), wanted[fresh].tolist(), repeat(False))
-            channel.held_force[rows], channel.forced = wanted, rows[forced]
+            channel.held_force[at], channel.forced = wanted, rows[forced]
+
+    def revive(self) -> None:
+        """After a substep. A body whose numbers overflow is stopped, where the engine drops it."""
+        for handle in self._world.quarantine.bodies:
+            if handle.index in self._row_at:
+                body = self._engine.bodies[self._row_at[handle.index]]
+                body.native.is_enabled = True
+                self.halt(body)
+                self._put_back(body)
 
     def _awake(self) -> Rows:
         indices = list(map(_INDEX, self._world.active_bodies()))
         if indices != self._active[0]:
             known = [self._row_at[index] for index in indices if index in self._row_at]
-            self._active = (indices, np.array(known, np.intp))
+            self._active = (indices, np.sort(np.array(known, np.intp)))
         return self._active[1]
 
-    def read_back(self) -> None:
-        """Write the engine's results to the table."""
+    def read_back(self, lulled: list[int]) -> None:
+        """Write the engine's results to the table. `lulled` rows have just been put to sleep."""
         awake, top = self._awake(), self._table.top
+        if lulled:
+            awake = np.setdiff1d(awake, lulled)
         asleep = self._columns[state.ASLEEP]
         # One that has just fallen asleep is read a last time.
         dozing = (self._kinds[:top] == _DYNAMIC) & (asleep[:top] == 0)
-        dozing[awake] = False
+        dozing[awake], dozing[lulled] = False, True
         fallen = dozing.nonzero()[0]
         asleep[awake], asleep[fallen] = 0.0, 1.0
-        rows = np.concatenate((awake, fallen))
+        rows = np.union1d(awake, fallen) if len(fallen) else awake
         if len(rows):
             self._read(rows)
 
     def _read(self, rows: Rows) -> None:
-        bodies, table = self._bodies(rows), self._table.rows
+        bodies, table, at = self._bodies(rows), self._table.rows, span(rows)
         poses = _unpack(map(rapier.Isometry3.to_bytes, map(_POSITION, bodies)), 7)
-        positions = self.positions[rows] = _refined(self.positions[rows], poses[:, 4:])
-        moved = np.abs(poses[:, :4] - self.quaternions[rows]) > _SAME_TURN
+        positions = self.positions[at] = _refined(self.positions[at], poses[:, 4:])
+        moved = np.abs(poses[:, :4] - self.quaternions[at]) > _SAME_TURN
         if moved.any():  # angles stay as they were given, such as a yaw of 270, until it turns
             turned = moved.any(axis=1)
             turns = self.quaternions[rows[turned]] = poses[turned, :4].astype(float)
             self.rotations[rows[turned]] = eulers(turns)
-        table[rows, state.X : state.Z + 1] = positions
-        table[rows, state.PITCH : state.ROLL + 1] = self.rotations[rows]
+        table[at, state.X : state.Z + 1] = positions
+        table[at, state.PITCH : state.ROLL + 1] = self.rotations[at]
         for channel, getter in ((self._linear, _LINVEL), (self._angular, _ANGVEL)):
             read = _unpack(map(rapier.Vec3.to_bytes, map(getter, bodies)), 3)
-            velocities = _refined(channel.held_velocity[rows], read)
-            channel.velocity[rows] = channel.held_velocity[rows] = velocities
+            velocities = _refined(channel.held_velocity[at], read)
+            channel.velocity[at] = channel.held_velocity[at] = velocities

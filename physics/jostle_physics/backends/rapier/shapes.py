@@ -26,14 +26,17 @@ from jostle_physics.world import (
 )
 
 # A flat hull is given this share of its width as its thickness.
-_THIN = 1e-4
+_THIN = 1e-3
+_FIX_INTERNAL_EDGES = b"\x01"  # without it, what slides over a heightfield trips on each cell
 _CORNERS = np.array([(x, y, z) for x in (-1, 1) for y in (-1, 1) for z in (-1, 1)], float)
 
 
 def _hull(vertices: tuple[Vec3, ...]) -> rapier.SharedShape:
     points: Floats = np.array(vertices, float)
     spans = np.linalg.svd(points - points.mean(axis=0), compute_uv=False)
-    if len(points) < 4 or spans[-1] <= spans[0] * _THIN:  # the engine needs a volume
+    if (
+        len(points) < 4 or spans[-1] <= max(spans[0], np.abs(points).max()) * _THIN
+    ):  # the engine needs a volume
         pad = max(np.abs(points).max() * _THIN, SMALLEST)
         points = (points[:, None] + _CORNERS * pad).reshape(-1, 3)
     try:
@@ -71,7 +74,9 @@ def _heightfield(field: Heightfield) -> rapier.SharedShape:
     heights = np.array(field.heights, float)[:: -1 if z < 0 else 1, :: -1 if x < 0 else 1] * y
     heights = np.broadcast_to(heights, np.maximum(heights.shape, 2))
     scale = (max(abs(x), SMALLEST), 1.0, max(abs(z), SMALLEST))
-    return rapier.SharedShape.heightfield(heights.astype(np.float32), scale)
+    shape = rapier.SharedShape.heightfield(heights.astype(np.float32), scale)
+    # The binding has no argument for a heightfield's flags, which end its serialised form.
+    return rapier.SharedShape.from_bytes(shape.to_bytes()[:-1] + _FIX_INTERNAL_EDGES)
 
 
 def make_shape(geometry: Geometry) -> rapier.SharedShape:

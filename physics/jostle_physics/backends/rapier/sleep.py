@@ -1,6 +1,6 @@
 """When bodies fall asleep, and putting them to sleep."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Final
 
 from jostle_physics import state
@@ -21,6 +21,7 @@ class Sleep:
         self._engine, self._exchange = engine, exchange
         self._rest_speed = _REST_SPEED  # in m/s
         self._radii: dict[BodyRecord, float] = {}  # of gyration
+        self._lulled: dict[BodyRecord, None] = {}  # put to sleep since the last step
 
     def set_gravity(self, gravity: Vec3) -> None:
         """Wake every body, and say anew what counts as rest."""
@@ -45,6 +46,7 @@ class Sleep:
 
     def forget(self, body: BodyRecord) -> None:
         self._radii.pop(body, None)
+        self._lulled.pop(body, None)
 
     def _jointed(self, body: BodyRecord) -> list[BodyRecord]:
         world, bodies = self._engine.native, self._engine.bodies
@@ -68,8 +70,12 @@ class Sleep:
         ]
 
     def wake_neighbours(self, body: BodyRecord) -> None:
-        for other in self._jointed_or_touching(body):
-            self._engine.wake(other.row)
+        self._wake_all(self._jointed_or_touching(body))
+
+    def lose_support(self, body: BodyRecord) -> None:
+        """Before a collider goes. The engine wakes what it touched, which must not be undone."""
+        if self._lulled:
+            self.wake_neighbours(body)
 
     def sleep(self, row: int) -> None:
         if self._engine.settings.allow_sleep:
@@ -77,6 +83,7 @@ class Sleep:
             # A kinematic body could move off without waking them.
             if all(body.definition.type == "dynamic" for body in group):
                 self._sleep_together(group)
+                self._lulled.update(dict.fromkeys(group))
 
     def settle(self, rows: list[int]) -> None:
         """Put to sleep the piles in which every body is ready."""
@@ -88,6 +95,49 @@ class Sleep:
                 seen.update(group)
                 if all_ready.issuperset(group):
                     self._sleep_together(group)
+                    self._lulled.update(dict.fromkeys(group))
+
+    def _is_marked(self, body: BodyRecord) -> bool:
+        return bool(self._engine.table.cells[body.row * STRIDE + state.ASLEEP])
+
+    def _lulled_piles(self) -> Iterator[list[BodyRecord]]:
+        seen = set[BodyRecord]()
+        for body in self._lulled:
+            if body not in seen:
+                pile = _group(body, self._jointed_or_touching)
+                seen.update(pile)
+                yield pile
+
+    def before_step(self) -> None:
+        """A pile sleeps whole or not at all: the engine lets a lone sleeper sink through it."""
+        for pile in self._lulled_piles():
+            if not all(map(self._is_marked, pile)):
+                self._wake_all(pile)
+        self._lulled = {body: None for body in self._lulled if self._is_marked(body)}
+
+    def after_step(self) -> list[int]:
+        """Undo the waking that the engine does when it first sees what a sleeper lies on.
+
+        Returns those rows, which the engine lists as active until its next step.
+        """
+        if not self._lulled:
+            return []
+        again: list[BodyRecord] = []
+        active = set(self._engine.native.active_bodies())
+        for pile in self._lulled_piles():
+            if active.isdisjoint(body.handle for body in pile):
+                continue
+            if all(self._is_marked(body) and not body.native.is_sleeping for body in pile):
+                self._sleep_together(pile)
+                again += pile
+            else:
+                self._wake_all(pile)
+        self._lulled = dict.fromkeys(again)
+        return [body.row for body in again]
+
+    def _wake_all(self, group: list[BodyRecord]) -> None:
+        for body in group:
+            self._engine.wake(body.row)
 
     def _sleep_together(self, group: list[BodyRecord]) -> None:
         table = self._engine.table

@@ -68,6 +68,7 @@ class RapierWorld(World):
 
     def step(self, dt: float, substeps: int) -> StepEvents:
         self._exchange.take_pushes()
+        self._sleep.before_step()
         substeps = self._joints.begin_tick(dt, substeps)
         world, slice_dt = self._engine.native, dt / substeps
         world.integration_parameters.dt = slice_dt
@@ -78,10 +79,11 @@ class RapierWorld(World):
             self._touches.before_substep(slice_dt)
             world.step()
             self._engine.queries_stale = False
+            self._exchange.revive()
             self._touches.after_substep(slice_dt)
             self._joints.after_substep(slice_dt)
         self._glides.finish()
-        self._exchange.read_back()
+        self._exchange.read_back(self._sleep.after_step())
         return StepEvents(*self._touches.report(), self._joints.take_broken())
 
     # Bodies.
