@@ -104,6 +104,48 @@ def test_a_joint_notices_a_blow_at_any_moment_even_asleep(strength, breaks, gap)
     assert host.find("a").joint.broken == breaks
 
 
+@pytest.mark.parametrize("strength", [0, 1000])
+@pytest.mark.parametrize(
+    "joint",
+    [
+        {"kind": "fixed"},
+        {"kind": "hinge", "limits": [-20, 20]},
+        {"kind": "hinge", "goal": 30},
+        {"kind": "ball", "swing_limit": 20, "twist_limit": 10},
+        {"kind": "slider", "limits": [-0.1, 0.1]},
+    ],
+)
+def test_a_joint_off_the_centre_of_mass_bears_the_weight_and_sleeps(joint, strength):
+    joint = {"anchor": [-1, 0.3, 0.4], "axis": [0, 0.3, 1], "break_force": strength, **joint}
+    host = start(crate("a", body={"linear_damping": 4, "angular_damping": 4}, joint=joint))
+    host.step(400)
+    assert host.find("a").joint.force == approx(G, rel=0.02)
+    assert host.find("a").asleep
+
+
+@pytest.mark.parametrize("substeps", [1, 2, 3])
+def test_a_joint_near_its_strength_survives_sleeping_and_waking(substeps):
+    host = start(crate("a", joint={"break_force": G * 1.1}), substeps=substeps)
+    for _ in range(3):
+        host.step(50)
+        assert host.find("a").asleep
+        host.api.set_velocity("a", (0, 0.001, 0))
+    assert not host.find("a").joint.broken
+
+
+def test_a_motor_holds_a_long_arm_still():
+    joint = {"kind": "hinge", "axis": [0, 0, 1], "anchor": [-2, 0, 0], "motor_speed": 0}
+    host = start(crate("a", joint=joint))
+    host.step(300)
+    assert host.find("a").joint.position == approx(0, abs=0.1)
+
+
+def test_a_hinge_that_starts_outside_its_limits_goes_to_them():
+    host = adrift(crate("a", joint={"kind": "hinge", "limits": [200, 300]}))
+    host.step(90)
+    assert 199 < host.find("a").joint.position < 301
+
+
 def test_a_joint_is_idle_until_an_end_is_dynamic():
     host = start(crate("a", body={"type": "kinematic", "velocity": [0, 0, 1]}, joint={}))
     host.step(30)

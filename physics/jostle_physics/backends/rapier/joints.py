@@ -3,6 +3,7 @@
 from itertools import count
 from typing import Final
 
+import numpy as np
 import rapier3d as rapier
 
 from jostle_physics.backends.chains import Effort, strained_chains
@@ -11,8 +12,13 @@ from jostle_physics.backends.rapier.links import Ball, Hinge, Link, Slider, Whee
 from jostle_physics.backends.rapier.records import Engine
 from jostle_physics.backends.rapier.spans import Coil, Rod, Rope
 from jostle_physics.vectors import Vec3
-from jostle_physics.world import JointDef, JointId, JointReading, Motor
+from jostle_physics.world import Floats, JointDef, JointId, JointReading, Motor
 
+# For the islands with joints in them. With one pass, long chains stretch and servos hunt.
+_EXTRA_PASSES: Final = 7
+# A motor's error falls slowly, pass by pass, where its body is far from the anchor for its size.
+_PASSES_PER_LEVERAGE: Final = 6
+_MOST_PASSES: Final = 200
 _KINDS: Final[dict[str, type[Link]]] = {
     "fixed": Link,
     "hinge": Hinge,
@@ -34,7 +40,7 @@ class Joints:
         self._ground: rapier.RigidBodyHandle | None = None
         self._strained: list[tuple[int, Effort]] | None = []
         self._awake: list[Link] = []
-        self._borne: dict[JointId, float] = {}  # by breakable joints: the impulse since a check
+        self._borne: dict[JointId, list[Floats]] = {}  # by breakable joints, since a check
         self._broken: list[tuple[JointId, float]] = []
         self._dt = self._substep = 0.0
         self._slices = 1  # of the engine's steps, in each of the scene's substeps
@@ -60,14 +66,17 @@ class Joints:
             if row is not None:
                 self._by_row.setdefault(row, []).append(link)
         if definition.break_force:
-            self._borne[joint] = 0.0
+            self._borne[joint] = []
         self._strained = None
         self.set_motor(joint, motor)
         return joint
 
     def set_motor(self, joint: JointId, motor: Motor) -> None:
-        self._links[joint].motor = motor
-        self._links[joint].wake()
+        link = self._links[joint]
+        was_powered, link.motor = link.powered, motor
+        if link.powered != was_powered:
+            self._strained = None
+        link.wake()
 
     def set_joint_length(self, joint: JointId, length: float) -> None:
         self._links[joint].set_length(length)
@@ -85,6 +94,7 @@ class Joints:
                 self._by_row[row].remove(link)
                 if not self._by_row[row]:
                     del self._by_row[row]
+                    self._engine.bodies[row].native.additional_pgs_iterations = 0
         self._borne.pop(joint, None)
         self._strained = None
 
@@ -106,12 +116,22 @@ class Joints:
     def _mass_of(self, row: int) -> float:
         return self._engine.bodies[row].mass
 
+    def _share_out_passes(self) -> None:
+        for row, links in self._by_row.items():
+            body = self._engine.bodies[row]
+            gives = [
+                e.give() for link in links if link.powered for e in link.ends if e.record is body
+            ]
+            needed = round(_PASSES_PER_LEVERAGE * body.mass * max(gives, default=0.0))
+            body.native.additional_pgs_iterations = min(max(needed, _EXTRA_PASSES), _MOST_PASSES)
+
     def _effort(self) -> Effort:
         """The solver's steps and iterations, raised to what the chains that are awake need."""
         if self._strained is None:
             ends = (link.ends for link in self._links.values() if link.holds)
             rows = ([e.record.row for e in pair if e.record and e.dynamic] for pair in ends)
             self._strained = list(strained_chains(rows, self._mass_of))
+            self._share_out_passes()
             self._substep = 0.0  # so that springs are tuned again
         steps, iterations = self._usual
         for row, needed in self._strained:
@@ -154,23 +174,27 @@ class Joints:
         for joint in list(self._borne):
             link = self._links[joint]
             if link.awake:
-                self._borne[joint] += link.impulse()
+                self._borne[joint].append(link.impulses())
                 if not self._sliced % self._slices:
                     self._check(joint, dt * self._slices)
+            else:  # it may have fallen asleep between two checks
+                self._borne[joint].clear()
 
     def _check(self, joint: JointId, dt: float) -> None:
         link = self._links[joint]
-        link.mean_force, self._borne[joint] = self._borne[joint] / dt, 0.0
-        if link.mean_force > link.definition.break_force:
-            self._broken.append((joint, link.mean_force))
+        link.force, self._borne[joint] = link.borne(np.sum(self._borne[joint], axis=0)) / dt, []
+        if link.force > link.definition.break_force:
+            self._broken.append((joint, link.force))
             del self._borne[joint]
             link.dismantle()
             self._awake = [each for each in self._awake if each is not link]
 
     def take_broken(self) -> list[tuple[JointId, float]]:
         """End the tick."""
-        for link in self._links.values():
+        for joint, link in self._links.items():
             if link.awake and link.holds:
+                if joint not in self._borne:
+                    link.force = None
                 link.substep = self._substep
                 link.end_tick(self._dt)
         broken, self._broken, self._awake = self._broken, [], []

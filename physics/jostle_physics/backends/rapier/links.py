@@ -11,9 +11,10 @@ import rapier3d as rapier
 from jostle_physics import state
 from jostle_physics.backends.drives import LIMIT_SLACK, arrive, narrowed, wanted_drive
 from jostle_physics.backends.rapier.ends import End, Spring, frame_along
+from jostle_physics.backends.rapier.loads import impulses_of, linear_impulse
 from jostle_physics.backends.rapier.records import Engine, to_rotation, to_vec3
 from jostle_physics.vectors import Vec3
-from jostle_physics.world import JointDef, JointReading, Motor
+from jostle_physics.world import Floats, JointDef, JointReading, Motor
 
 Axis, Axes = rapier.JointAxis, rapier.JointAxesMask
 
@@ -23,7 +24,8 @@ RIGID: Final = 1e9
 _SERVO_DEAD_BAND: Final = 1e-4
 # The engine's angles wrap, so it is told only of the limits within this many radians.
 _WINDOW: Final = 2.5
-_LINEAR: Final = (Axis.LIN_X, Axis.LIN_Y, Axis.LIN_Z)
+# A limit acts only while it is passed, so a load chatters on one that does not yield at all.
+_YIELDING: Final = rapier.SpringCoefficients(100.0, 30.0)
 
 
 class Link:
@@ -35,11 +37,12 @@ class Link:
         self.definition, self.motor = definition, Motor()
         self.ends = self._target, self._body = target, body
         self.substep = 0.0  # the length of the solver's step that its impulses are from
-        self.mean_force: float | None = None  # over the last tick, if that was measured
+        self.force: float | None = None  # in the last tick; None until it is asked for
         self._engine = engine
         self._handles: list[rapier.ImpulseJointHandle] = []
         self._parts: list[rapier.ImpulseJoint] = []
         self._make()
+        self._review_contacts()
 
     def _make(self) -> None:
         definition = self.definition
@@ -48,6 +51,9 @@ class Link:
         joint = rapier.GenericJoint(self.locked)
         joint.local_frame1 = rapier.Isometry3(self._target.anchor, self._frame)
         joint.local_frame2 = rapier.Isometry3(self._body.anchor, self._own_frame)
+        bounds = (definition.limits, definition.swing_limit, definition.twist_limit)
+        if any(each is not None for each in bounds):
+            joint.softness = _YIELDING
         self._joint = self._insert(joint)
 
     def _axes(self) -> rapier.Rotation3:
@@ -65,6 +71,16 @@ class Link:
         for handle in self._handles:
             self._engine.native.impulse_joints.remove(handle)
         self._handles, self._parts = [], []
+        self._review_contacts()
+
+    def _review_contacts(self) -> None:
+        """The engine keeps a resting pair's contacts as they are until a collider changes."""
+        if self.definition.collide_connected or not (self._body.record and self._target.record):
+            return
+        for collider in self._body.record.colliders:
+            groups = collider.native.collision_groups
+            collider.native.collision_groups = rapier.InteractionGroups.none()
+            collider.native.collision_groups = groups
 
     @property
     def holds(self) -> bool:
@@ -79,6 +95,10 @@ class Link:
         for end in self.ends:
             if end.record is not None and end.dynamic:
                 self._engine.wake(end.record.row)
+
+    @property
+    def powered(self) -> bool:
+        return self.motor.speed is not None or self.motor.goal is not None
 
     def tune(self, substep: float) -> None:
         """Suit itself to the solver's step, and to its bodies' masses."""
@@ -95,16 +115,20 @@ class Link:
     def set_length(self, length: float) -> None:
         raise NotImplementedError
 
-    def impulse(self) -> float:
-        """In the solver's latest step. The engine keeps those of limits and motors apart."""
-        total = 0.0
-        for part in self._parts:
-            along, data = part.impulses[:3], part.data
-            for index, axis in enumerate(_LINEAR):
-                for extra in (data.limits(axis), data.motor(axis)):
-                    along[index] += 0.0 if extra is None else extra.impulse
-            total += math.hypot(*along)
-        return total
+    def impulses(self) -> Floats:
+        """The engine's, in its solver's latest step. Those of several steps may be added."""
+        return impulses_of(self._parts[0])
+
+    def borne(self, impulses: Floats) -> float:
+        """The impulse that it bore, in N·s."""
+        return linear_impulse(impulses, self._joint, self.ends)
+
+    def _force(self) -> float:
+        if not self.holds or not self.substep:
+            return 0.0
+        if self.force is None:
+            self.force = self.borne(self.impulses()) / self.substep
+        return self.force
 
     def _position(self) -> float:
         return 0.0
@@ -129,10 +153,7 @@ class Link:
     def read(self) -> JointReading:
         """Its speed comes from the table, which has any impulse since the step."""
         motions = [(end.cells(state.VX), end.cells(state.WX)) for end in self.ends]
-        force = self.mean_force
-        if force is None:
-            force = self.impulse() / self.substep if self.substep else 0.0
-        return JointReading(self._position(), self._speed(motions), force if self.holds else 0.0)
+        return JointReading(self._position(), self._speed(motions), self._force())
 
 
 class Driven(Link):
@@ -171,7 +192,8 @@ class Driven(Link):
             self._given = (speed, force)
             self._joint.set_motor_velocity(self.driven, speed, RIGID)
             self._joint.set_motor_max_force(self.driven, min(force, UNBOUNDED))
-        if speed and force:  # a running motor stays awake, however slow it is
+        arrived = motor.goal is not None and abs(motor.goal - position) < LIMIT_SLACK * self._unit
+        if speed and force and not arrived:  # a running motor stays awake, however slow it is
             self.wake()
 
 
@@ -188,10 +210,8 @@ class Hinge(Driven):
     def _show_limits(self) -> None:
         if (limits := self._limits) is None:
             return
-        low, high = limits
-        if high - low > 2 * _WINDOW:
-            middle = min(max(round(self._angle), low), high)
-            low, high = max(low, middle - _WINDOW), min(high, middle + _WINDOW)
+        middle = round(self._angle)
+        low, high = (min(max(end, middle - _WINDOW), middle + _WINDOW) for end in limits)
         if (low, high) != self._window:
             self._window = (low, high)
             turns = math.tau * round((low + high) / 2 / math.tau)

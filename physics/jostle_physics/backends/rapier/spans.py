@@ -2,12 +2,15 @@
 
 from typing import Final
 
+import numpy as np
 import rapier3d as rapier
 
 from jostle_physics.backends.rapier.ends import Spring, frame_along
 from jostle_physics.backends.rapier.links import RIGID, UNBOUNDED, Axes, Axis, Link
+from jostle_physics.backends.rapier.loads import impulses_of
 from jostle_physics.backends.rapier.records import to_vec3
 from jostle_physics.vectors import Vec3
+from jostle_physics.world import Floats
 
 _ROD_RECOVERY: Final = 0.02  # seconds, from a stretch
 # A new length is approached by this share a tick, so that a winch's load has its true speed.
@@ -47,6 +50,12 @@ class Span(Link):
 
     def set_length(self, length: float) -> None:
         self.definition = self.definition._replace(length=length)
+
+    def impulses(self) -> Floats:
+        return np.array([np.abs(impulses_of(part)).sum() for part in self._parts])
+
+    def borne(self, impulses: Floats) -> float:
+        return float(impulses.sum())
 
     def steer(self, dt: float) -> None:
         if self._stop is not None:
