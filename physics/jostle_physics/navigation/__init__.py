@@ -1,0 +1,1 @@
+"""Navigation meshes, and the crowds that walk on them. It needs the `nav` extra."""
