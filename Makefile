@@ -1,7 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
 # Each stamp is older than pyproject.toml when the environment must be brought up to date.
-RUNTIME := .venv/.runtime-installed
 VIEWER := .venv/.viewer-installed
 TOOLS := .venv/.tools-installed
 
@@ -32,7 +31,7 @@ lint: $(TOOLS)
 	$(BIN)/lint-imports
 	luacheck --quiet scripting_api/jostle_api/lua
 
-bench: $(RUNTIME)
+bench: $(TOOLS)
 	$(BIN)/python -m benchmarks $(ARGS)
 	$(if $(ARGS),,$(BIN)/python -m benchmarks.compiling)
 	$(if $(ARGS),,$(BIN)/python -m benchmarks.live)
@@ -40,14 +39,10 @@ bench: $(RUNTIME)
 $(BIN)/pip:
 	$(PYTHON) -m venv .venv
 
-$(RUNTIME): pyproject.toml | $(BIN)/pip
-	$(BIN)/pip install --quiet --disable-pip-version-check --editable .
-	@touch $@
-
 $(VIEWER): pyproject.toml | $(BIN)/pip
 	$(BIN)/pip install --quiet --disable-pip-version-check --editable ".[viewer]"
-	@touch $@ $(RUNTIME)
+	@touch $@
 
 $(TOOLS): pyproject.toml | $(BIN)/pip
 	$(BIN)/pip install --quiet --disable-pip-version-check --editable ".[dev]"
-	@touch $@ $(RUNTIME) $(VIEWER)
+	@touch $@ $(VIEWER)

@@ -105,7 +105,7 @@ class Window:
         is_locked = session.host.mouse_locked and not session.paused and not self.inspector
         if is_locked != self._window.grab_mouse:
             self._window.grab_mouse = is_locked
-            pygame.mouse.set_relative_mode(is_locked)
+            pygame.mouse.set_visible(not is_locked)  # grabbed and hidden, its motion is unbounded
         self._draw()
 
     # Events.

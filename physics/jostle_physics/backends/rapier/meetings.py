@@ -84,6 +84,8 @@ def solid_touch(
         patches, key=lambda each: (each[0].dot(push), -min(point.dist for point in each[1]))
     )
     points = [point for way, each in patches if way.dot(normal) > _PARALLEL for point in each]
+    if not points:  # the normal is zero or NaN, as between bodies of extreme size or speed
+        return None
     reach = max(0.0, min(point.dist for point in points)) + _FLUSH
     points = [point for point in points if point.dist <= reach]
     # The point is on the slower collider; but a compound's points are in the frames of its parts.
