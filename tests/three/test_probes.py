@@ -155,6 +155,21 @@ def test_a_character_pushes_a_crate():
     assert host.find("crate").z > 4 and host.find("crate").y == approx(0.5, abs=0.05)
 
 
+def test_a_crate_sleeps_under_a_character():
+    host = start(GROUND, crate("crate", (0, 0.5, 0), body={"mass": 25}), hero((0.2, 3, 0.1)))
+    host.step(240)
+    assert host.find("crate").asleep and host.find("hero").grounded
+
+
+@pytest.mark.parametrize("body", ["static", "kinematic"])
+def test_a_trigger_finds_a_character_that_has_long_stood_still(body):
+    zone = {"name": "zone", "position": [0, 1, 9], "collider": {"trigger": True}}
+    bench = Bench(GROUND, hero(), {**zone, "body": {"type": body}}, dimensions=3).step(300)
+    bench.sim.teleport(bench["zone"], Vec3(0, 1, 0))
+    [entered] = bench.step(2).heard("zone")
+    assert entered.endswith("enter hero")
+
+
 def test_a_character_swims_at_the_surface():
     host = start({"position": [0, -5, 0], "water": {"size": [40, 10, 40]}}, hero((0, -2, 0)))
     node, _ = stroll(host, (0, 0, 1), 300)

@@ -37,8 +37,12 @@ class Characters(System):
             world.place(walker.entity.row, start.position, start.rotation)
         for walker, start, end in self._moves:
             row = walker.entity.row
-            world.glide(row, end + walker.take_hold() * dt, start.rotation)
-            simulation.motion.set_velocity(walker.entity, ZERO)  # It only glides.
+            # One that stands still is left alone, so that what it touches may sleep.
+            goal = end + walker.take_hold() * dt
+            if goal != start.position:
+                world.glide(row, goal, start.rotation)
+            if goal != start.position or walker.entity.velocity != ZERO:
+                simulation.motion.set_velocity(walker.entity, ZERO)  # It only glides.
             for column in (state.FX, state.WX):
                 simulation.table.set_vector(row, column, ZERO)
 

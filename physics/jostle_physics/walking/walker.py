@@ -39,6 +39,8 @@ if TYPE_CHECKING:
 
 _SKIN: Final = 0.005  # metres that it keeps from everything, so that seams never catch it
 _REACH: Final = 4  # skins within which it touches something
+# Skins in a tick. Following loose ground that moves less than this would keep it from sleeping.
+_TREMOR: Final = 1e-3
 
 
 class Walker:
@@ -347,6 +349,10 @@ class Walker:
             return ZERO
         row, local, before = self._perch
         shift = (self._body_pose(row).point(local) - before) * self._cells(state.FREE_X)
+        if shift.length() < _TREMOR * self._skin and pushing.is_loose(
+            self._simulation, self.ground
+        ):
+            shift = ZERO
         velocity = self._carry(self.ground, shift / dt)
         mover.slide(velocity * dt, lambda collider: owners[collider].body.row == row)
         return velocity
