@@ -59,6 +59,7 @@ def _reidentify(node: Node, name: str, tags: Sequence[str]) -> None:
     entity.name, entity.tags = name, list(dict.fromkeys(tags))
     if node.alive:
         game.nodes.enlist(entity)
+        game.physics.rigs.subtree_changed(entity)
     game.runtime.identity_changed(node)
 
 

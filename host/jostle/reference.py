@@ -28,6 +28,7 @@ from jostle_dsl.environment import Signature
 from jostle_physics.camera import CameraSettings
 from jostle_physics.components import COMPONENTS
 from jostle_physics.fields import Declared, Field
+from jostle_physics.navigation.settings import NavigationSettings
 from jostle_physics.settings import WorldSettings
 
 
@@ -67,7 +68,7 @@ def gather(builtins: Iterable[Builtin] | None = None) -> list[Section]:
         _hooks(),
         _node_fields(),
         _hit_fields(),
-        *map(_declared, [*COMPONENTS.values(), WorldSettings, CameraSettings]),
+        *map(_declared, [*COMPONENTS.values(), WorldSettings, CameraSettings, NavigationSettings]),
         _limits(),
         _diagnostics(),
     ]
@@ -182,7 +183,7 @@ def _declared(kind: type[Declared]) -> Section:
     entries = [_field(field) for field in kind.fields.values()]
     if is_world:
         return Section("World", "The `world` section of a scene.", entries)
-    title = "Camera" if kind is CameraSettings else f"Component: {kind.section}"
+    title = f"Component: {kind.section}" if kind.section in COMPONENTS else kind.section.title()
     return Section(title, inspect.getdoc(kind) or "", entries)
 
 

@@ -62,9 +62,10 @@ class Adoption:
         self.take_motion()
         news, by_row, owners = self.world.news(), simulation.by_row, simulation.contacts.owners
         for collider in news.old_colliders:
-            del owners[collider]
+            simulation.rigs.scenery_changed(owners.pop(collider).body.rig)
         for collider, row, trigger in news.new_colliders:
             owners[collider] = Owner(by_row[row], by_row[row], trigger)
+            simulation.rigs.scenery_changed(by_row[row].rig)
         for row in dict.fromkeys(row for _, row, _ in news.new_colliders if by_row[row].mover):
             for listener in simulation.rigs.on_weighed:
                 listener(row)
@@ -96,6 +97,7 @@ class Adoption:
                 position, rotation, _ = parent.world_pose.local_pose(Pose(position, rotation))
             simulation.table.set_vector(row, state.X, position)
             simulation.table.set_vector(row, state.PITCH, rotation)
+            simulation.rigs.scenery_changed(simulation.by_row[row].rig)
 
     def give_motion(self, only: Entity | None = None) -> None:
         """Let the game's own code see the poses and velocities that scripts have written."""

@@ -1,6 +1,7 @@
 """Moves a whole world, so that a game far from its origin can come back to small numbers."""
 
 from jostle_physics import state
+from jostle_physics.navigation.chart import Chart
 from jostle_physics.simulation import Simulation
 from jostle_physics.vectors import Vec3
 
@@ -17,4 +18,5 @@ def shift_everything(simulation: Simulation, offset: Vec3) -> None:
     for entity in entities:
         for component in entity.components.values():
             component._shift(offset)
+    simulation.system(Chart).shift(offset)
     simulation.rigs.weigh()

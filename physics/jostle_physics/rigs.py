@@ -57,7 +57,19 @@ class Rigs:
         self._table = table
         self._unweighed: dict[Rig, None] = {}
         self.on_weighed: list[Callable[[int], None]] = []  # told the row of a body that changed
+        self.on_scenery_changed: list[Callable[[Rig], object]] = []
         self.nesting = Nesting(world, table)
+
+    def scenery_changed(self, rig: Rig | None) -> None:
+        """Tell the listeners that something about a rig may have changed, if it is static."""
+        if self.on_scenery_changed and rig and rig.definition and rig.definition.type == "static":
+            for listener in self.on_scenery_changed:
+                listener(rig)
+
+    def subtree_changed(self, root: Entity) -> None:
+        """Something that a node's descendants inherit has changed, such as a tag."""
+        for entity in root.subtree() if self.on_scenery_changed else ():
+            self.scenery_changed(entity.rig)
 
     def track(self, entity: Entity) -> None:
         """Have writes to this node's pose, and its ancestors', reported from now on."""
@@ -93,6 +105,7 @@ class Rigs:
             if entity.components or entity.watchers:
                 self.track(entity)
                 self._refresh_components(entity)
+                self.scenery_changed(entity.rig)
         self.weigh()
 
     def _assign_rig(self, entity: Entity) -> None:
@@ -124,7 +137,10 @@ class Rigs:
             self._world.add_body(rig.row, definition, position, rotation)
         elif definition != rig.definition:
             self._world.change_body(rig.row, definition)
+            if definition.type != rig.definition.type:
+                self.subtree_changed(entity)
         rig.definition = definition
+        self.scenery_changed(rig)
         self._unweighed[rig] = None
         if entity.parent is not None:
             self.nesting.follow(rig)
@@ -133,6 +149,7 @@ class Rigs:
         """Take a rig's body out of the world, with all that is on it."""
         if rig.definition is None:
             return
+        self.scenery_changed(rig)
         for component in list(rig.attached):
             component._release()
         self._world.remove_body(rig.row)
@@ -144,6 +161,7 @@ class Rigs:
     def reweigh(self, rig: Rig) -> None:
         """Note that a rig's colliders have changed."""
         self._unweighed[rig] = None
+        self.scenery_changed(rig)
 
     def weigh(self) -> None:
         """Finish a change, by working out the mass of each body that it touched."""
@@ -170,6 +188,7 @@ class Rigs:
                     glides = glides and "character" not in entity.components
                     move = self._world.glide if glides else self._world.place
                     move(rig.row, pose.position, pose.rotation)
+                    self.scenery_changed(rig)
             if shifted or rig is None:
                 self._refresh_components(entity)
             for child in entity.children:

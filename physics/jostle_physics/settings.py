@@ -8,6 +8,7 @@ from jostle_physics.camera import CameraSettings
 from jostle_physics.errors import BadValueError, FieldValueError
 from jostle_physics.fields import Declared, Field
 from jostle_physics.impacts import parse_rules
+from jostle_physics.navigation.settings import NavigationSettings
 from jostle_physics.vectors import Vec3
 
 BUILT_IN_LAYERS: Final = ("default", "static", "player", "enemy", "projectile", "trigger", "debris")
@@ -133,6 +134,9 @@ class WorldSettings(Declared):
     )
     camera: Field[Mapping[str, Any], Never] = Field(
         "map", CameraSettings.parse, {}, "The camera's fields. By default it fits the scene."
+    )
+    navigation: Field[Mapping[str, Any], Never] = Field(
+        "map", NavigationSettings.parse, {}, "What the navigation mesh is made for."
     )
     units_per_metre = fields.number(
         1,

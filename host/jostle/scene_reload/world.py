@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from typing import Final
 
+from jostle_physics.navigation.chart import Chart
 from jostle_physics.settings import WorldSettings
 from jostle_physics.shared import SharedWorld
 from jostle_physics.simulation import Simulation
@@ -39,6 +40,10 @@ def _impacts(physics: Simulation, _old: WorldSettings, new: WorldSettings) -> No
     physics.impacts.set_rules(new.impacts)
 
 
+def _navigation(physics: Simulation, _old: WorldSettings, new: WorldSettings) -> None:
+    physics.system(Chart).configure(new.navigation)
+
+
 # The fields that can change in a running world, in the order of applying. The rest need a restart.
 LIVE_FIELDS: Final[dict[str, Callable[[Simulation, WorldSettings, WorldSettings], None]]] = {
     "layers": _layers,
@@ -47,6 +52,7 @@ LIVE_FIELDS: Final[dict[str, Callable[[Simulation, WorldSettings, WorldSettings]
     "gust": _gust,
     "ignore_pairs": _ignore_pairs,
     "impacts": _impacts,
+    "navigation": _navigation,
 }
 
 

@@ -14,6 +14,7 @@ from jostle_physics.camera import CameraSettings
 from jostle_physics.components import COMPONENTS
 from jostle_physics.errors import JostleError
 from jostle_physics.fields import Declared, Field
+from jostle_physics.navigation.settings import NavigationSettings
 from jostle_physics.settings import BUILT_IN_LAYERS, WorldSettings
 
 Schema = dict[str, Any]
@@ -22,6 +23,10 @@ _NUMBER: Final[Schema] = {"type": "number"}
 _NAME: Final[Schema] = {"type": "string", "minLength": 1}
 _NULL: Final[Schema] = {"type": "null"}
 _TYPES: Final = {"bool": "boolean", "list": "array", "map": "object"}
+_WORLD_PARTS: Final[dict[str, type[Declared]]] = {
+    "camera": CameraSettings,
+    "navigation": NavigationSettings,
+}
 
 
 def scene_schema() -> Schema:
@@ -38,7 +43,7 @@ def scene_schema() -> Schema:
         "prefabs": _told(_named(_either(node, _NAME)), "Nodes to build on, or to spawn."),
         "nodes": _list(node),
     }
-    declared = {**COMPONENTS, "world": WorldSettings, "camera": CameraSettings}
+    declared = {**COMPONENTS, "world": WorldSettings, **_WORLD_PARTS}
     numbers = dict.fromkeys("xyz", _NUMBER)
     vector = _either(
         {**_list(_NUMBER), "minItems": 2, "maxItems": 3},
@@ -95,8 +100,8 @@ def _declared(kind: type[Declared]) -> Schema:
 def _field(field: Field[Any, Any]) -> Schema:
     """A parser is a function, so what it allows is learnt by trying values on it."""
     forms = [_choice(field.choices)] if field.choices else []
-    if field.parser == CameraSettings.parse:
-        forms.append(_ref("camera"))
+    if field.name in _WORLD_PARTS and field.kind == "map":
+        forms.append(_ref(field.name))
     elif field.kind == "number":
         least = (
             {} if _takes(field, -1) else {"minimum" if _takes(field, 0) else "exclusiveMinimum": 0}
