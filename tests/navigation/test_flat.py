@@ -14,7 +14,7 @@ from jostle_physics.errors import BadValueError
 from jostle_physics.navigation.flat import FlatMesh
 from jostle_physics.navigation.mesh import MeshSettings, Obstacle
 from jostle_physics.vectors import UNIT_Y, ZERO, Vec3
-from jostle_physics.world import Box, Polyline, Sphere
+from jostle_physics.world import Box, Capsule, Heightfield, Hull, Outline, Polyline, Sphere
 
 RADIUS = 0.4
 
@@ -165,3 +165,29 @@ def test_polygons_tile_the_walkable_area():
 def test_nothing_walkable_is_an_error(obstacles, reach):
     with pytest.raises(BadValueError, match="nothing is walkable"):
         mesh(*obstacles, reach=reach)
+
+
+CUP = tuple(at(*point) for point in [(-2, 2), (-2, -2), (2, -2), (2, 2), (0, -1)])
+
+
+@pytest.mark.parametrize(
+    ("geometry", "top"),
+    [
+        (Capsule(1, 6), 3),
+        (Outline(CUP), -1 + RADIUS * (math.sqrt(13) / 2 - 1)),
+        (Hull(CUP), 2),
+        (Hull((at(0, 1),)), 1),
+        (Heightfield(((0, 2, 0),), Vec3(4, 1, 1)), 2),
+    ],
+)
+def test_each_geometry_takes_its_own_room(geometry, top):
+    level = mesh(Obstacle(geometry, ZERO, ZERO))
+    end = level.route(at(0, 8), at(0, top + RADIUS - 0.05)).points[-1]
+    assert end.y == approx(top + RADIUS, abs=0.04)
+
+
+def test_a_level_with_thousands_of_corners_is_crossed():
+    posts = [box(3 * x, 3 * y, 1, 1) for x in range(-7, 8) for y in range(-7, 8)]
+    route = mesh(*posts, reach=25).route(at(-23, -20), at(23, 15))
+    assert route.reachable
+    assert 57.8 < route.length < 61

@@ -72,7 +72,7 @@ class CornerGraph:
                     heapq.heappush(queue, (float(hopes[waiting[0]]), 0.0, _MORE, _START))
             elif at not in came_from:
                 came_from[at] = previous
-                # The estimate from here is no less than the cost, so no other way can beat it.
+                # Nothing in the queue is more hopeful than going straight on from here.
                 if last_bends[at] and self._sees(points[at], goal):
                     return self._traced(at, came_from)
                 if at not in self._links:
