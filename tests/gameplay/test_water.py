@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from jostle_physics.media.arrays import rotation_matrices
 from jostle_physics.media.bulk import _PIECE, Pieces
 from jostle_physics.media.submersion import submerged
+from jostle_physics.turns import matrices
 from jostle_physics.vectors import Vec3, rotate
 from kit import crate
 
@@ -172,4 +172,4 @@ def test_a_solid_is_cut_in_three_dimensions():
 
 def test_rotation_matrices_agree_with_rotate():
     euler, vector = Vec3(0.3, -1.1, 2.0), Vec3(1, 2, 3)
-    assert rotation_matrices(np.array([euler]))[0] @ vector == approx(tuple(rotate(vector, euler)))
+    assert matrices(np.array([euler]))[0] @ vector == approx(tuple(rotate(vector, euler)))

@@ -4,12 +4,13 @@ import numpy as np
 
 from jostle_physics import state
 from jostle_physics.component import System
-from jostle_physics.media.arrays import lengths, rotation_matrices, turned, turned_back
+from jostle_physics.media.arrays import lengths, turned, turned_back
 from jostle_physics.media.bulk import Bulk
 from jostle_physics.media.crowd import Sleepers, push, vectors
 from jostle_physics.media.field_forces import Fields
 from jostle_physics.media.regions import flattened
 from jostle_physics.media.zones import AIR_GRIP, AIR_PRESSURE
+from jostle_physics.turns import matrices
 from jostle_physics.world import Floats, Rows
 
 
@@ -55,7 +56,7 @@ class Air(System):
         pressure = aero * inverse_mass * (AIR_PRESSURE / simulation.units_per_metre**3)
         sails = bulk.of(rows, "faces") * pressure[:, None]
         rates = np.minimum(sails * lengths(airflow)[:, None], AIR_GRIP / dt)
-        frames = rotation_matrices(world.poses(rows)[1])
+        frames = matrices(world.poses(rows)[1])
         forces = turned(frames, rates * turned_back(frames, airflow)) / inverse_mass[:, None]
         # A turning body sweeps the air with its broadest face, at about half its reach.
         sweep = lengths(spins) * bulk.of(rows, "reach") / 2

@@ -45,17 +45,6 @@ def turned_back(matrices: Floats, vectors: Floats) -> Floats:
     return turned(matrices.swapaxes(1, 2), vectors)
 
 
-def rotation_matrices(euler: Floats) -> Floats:
-    """From Euler angles in YXZ order."""
-    (cx, cy, cz), (sx, sy, sz) = np.cos(euler).T, np.sin(euler).T
-    entries = [
-        [cy * cz + sy * sx * sz, sy * sx * cz - cy * sz, sy * cx],
-        [cx * sz, cx * cz, -sx],
-        [cy * sx * sz - sy * cz, sy * sz + cy * sx * cz, cy * cx],
-    ]
-    return np.array(entries).transpose(2, 0, 1)
-
-
 def totals(groups: Rows, amounts: Floats, count: int) -> Floats:
     """The sum of the amounts in each of `count` groups."""
     sums = np.zeros((count, *amounts.shape[1:]))

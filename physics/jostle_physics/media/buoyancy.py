@@ -17,7 +17,6 @@ from jostle_physics.media.arrays import (
     grown,
     lengths,
     ratios,
-    rotation_matrices,
     totals,
     turned,
     turned_back,
@@ -29,6 +28,7 @@ from jostle_physics.media.crowd import Sleepers, character_centers, movers, push
 from jostle_physics.media.field_forces import Fields
 from jostle_physics.media.pools import Pool, Soundings, sound
 from jostle_physics.media.submersion import submerged
+from jostle_physics.turns import matrices
 from jostle_physics.vectors import Vec3
 from jostle_physics.world import Floats, Rows, StepEvents
 
@@ -84,7 +84,7 @@ class Waters(System):
         records, facets = bulk.pieces()
         records = records[places[records["row"]] >= 0]
         owners = places[records["row"]]
-        frames = rotation_matrices(rotations)[owners]
+        frames = matrices(rotations)[owners]
         centers = positions[owners] + turned(frames, records["center"])
         water = sound(pools, centers, records["radius"])
         near = (water.depth > -2 * records["radius"]).nonzero()[0]

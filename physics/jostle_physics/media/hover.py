@@ -13,7 +13,6 @@ from jostle_physics.media.arrays import (
     dots,
     lengths,
     ratios,
-    rotation_matrices,
     totals,
     turned,
     units,
@@ -23,6 +22,7 @@ from jostle_physics.media.buoyancy import Waters
 from jostle_physics.media.crowd import push, vectors
 from jostle_physics.media.field_forces import Fields
 from jostle_physics.media.regions import flattened
+from jostle_physics.turns import matrices
 from jostle_physics.vectors import Vec3
 from jostle_physics.world import Floats, QueryFilter
 
@@ -46,7 +46,7 @@ class Hover:
         )
         self._counts = np.bincount(owners)
         self._positions, rotations = simulation.world.poses(bodies)
-        self._frames = rotation_matrices(rotations)
+        self._frames = matrices(rotations)
         self._centers = simulation.world.mass_centers(bodies)
         ups = vectors(simulation, state.UP_X)[bodies]
         self._ups = np.where(ups.any(axis=1)[:, None], ups, simulation.up)

@@ -21,6 +21,7 @@ from jostle_physics.world import (
     Hull,
     Outline,
     Sphere,
+    TriangleMesh,
 )
 
 # The collision type of shapes whose contacts need a look before each solve.
@@ -75,7 +76,7 @@ def _bare_shapes(body: pymunk.Body, definition: ColliderDef) -> list[pymunk.Shap
     elif isinstance(geometry, Hull):
         points = _placed(geometry.vertices, definition)
     else:  # An outline comes here when a scale of nearly 0 has flattened it.
-        assert not isinstance(geometry, Heightfield)
+        assert not isinstance(geometry, Heightfield | TriangleMesh)
         return _polyline(body, _placed(geometry.points, definition))
     hull = pymunk.Poly(body, points)
     if hull.area > 0:
