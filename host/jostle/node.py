@@ -26,6 +26,7 @@ from jostle_physics.components.cloth import Cloth
 from jostle_physics.components.collider import Collider
 from jostle_physics.components.field import ForceField
 from jostle_physics.components.joint import Joint
+from jostle_physics.components.nav_agent import NavAgent
 from jostle_physics.components.spawner import Spawner
 from jostle_physics.components.thruster import Thruster
 from jostle_physics.components.water import Water
@@ -179,6 +180,7 @@ class Node(Handle, MotionFields, FootingFields):
     collider = _component(Collider)
     field = _component(ForceField)
     joint = _component(Joint)
+    nav_agent = _component(NavAgent)
     spawner = _component(Spawner)
     thruster = _component(Thruster)
     water = _component(Water)

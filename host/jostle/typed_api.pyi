@@ -5,6 +5,7 @@ from typing import Any, TypeAlias
 
 from jostle.node import Node
 from jostle_api.builtins.assemblies import AssemblyInfo, Impact
+from jostle_api.builtins.paths import NavPath
 from jostle_api.values import Hit
 from jostle_physics.vectors import Vec3, VecLike
 
@@ -342,6 +343,17 @@ class TypedApi:
     save: _Save
     scene: _Scene
 
+    def navigate(self, node: NodeLike, point: VecLike | NodeLike) -> bool:
+        """Send an agent to a point, or after a node, and say whether it can get there.
+
+        It gets the event `arrived` when it does. If it cannot, it goes as near as it can."""
+
+    def stop_navigation(self, node: NodeLike) -> None:
+        """Stop an agent where it is."""
+
+    def arrived(self, node: NodeLike) -> bool:
+        """Whether an agent has reached the goal that it was last sent to, and is still there."""
+
     def walk(self, node: NodeLike, direction: VecLike) -> None:
         """Walk a character for this tick. A direction shorter than 1 is slower; zero stands
         still."""
@@ -548,6 +560,12 @@ class TypedApi:
         """Set how many game seconds pass in a real one, from 0 to 100, and return it.
 
         A faster game runs more ticks, never longer ones. `host.step` runs one tick at any scale."""
+
+    def nav_path(self, start: VecLike | NodeLike, goal: VecLike | NodeLike) -> NavPath:
+        """The shortest way: `points`, `length` and `reachable`. If it is not, it ends nearby."""
+
+    def path_length(self, start: VecLike | NodeLike, goal: VecLike | NodeLike) -> float | None:
+        """How far it is to walk, or nil if there is no way."""
 
     def raycast(
         self,

@@ -71,6 +71,7 @@ def test_a_builtins_example_runs(builtin, game, play):
     game.write("spin.lua", "defaults = { speed = 1 }")
     parts = {"spawner": {"prefab": "crate", "rate": 0}, "field": {"strength": 0}}
     parts |= {"character": {}} if builtin.topic == "characters" else {"joint": {"kind": "hinge"}}
+    parts |= {"nav_agent": {}} if builtin.topic == "agents" else {}
     host = play(file, beside=["spin.lua"], **parts)
     assert host.log[0].text == "reached"
     assert host.errors == []

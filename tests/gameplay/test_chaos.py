@@ -119,6 +119,7 @@ PREFABS = {
     "ledge": toy(collider={"size": [2, 0.2], "one_way": [0, 1]}),
     "sensor": toy(collider={"size": [4, 3], "trigger": True}),
     "walker": toy(name="walker", character={}),
+    "rover": toy(nav_agent={"destination": [6, 2]}),
     "whirl": toy(field={"kind": "vortex"}),
     "pond": toy(water={"size": [4, 2], "density": 3}),
     "fountain": toy(spawner={"prefab": "pebble", "rate": 5, "max_alive": 3, "lifetime": 0.5}),

@@ -1,0 +1,223 @@
+"""Walks every agent along its path and round the others, all at once."""
+
+from __future__ import annotations
+
+from typing import Any, Final
+
+import numpy as np
+from numpy.typing import NDArray
+
+from jostle_physics.component import System
+from jostle_physics.errors import BadValueError
+from jostle_physics.extras import require
+from jostle_physics.navigation.avoidance import PADDING, avoid, storeys
+from jostle_physics.navigation.chart import Chart, mesh_of
+from jostle_physics.navigation.drives import Drives, mover_of
+from jostle_physics.navigation.journey import RECORD, SLACK, Journey
+from jostle_physics.navigation.mesh import NavMesh
+from jostle_physics.vectors import UNIT_Z, Vec3
+from jostle_physics.walking.mover import across
+from jostle_physics.world import Floats
+
+# Radians that a wholly hindered agent bears to its right. Under a right angle, a ring can lock.
+_BIAS: Final = 1.7
+_MEMORY: Final = 0.25  # seconds over which hindrance is averaged
+_PATIENCE: Final = 0.3  # seconds that it scrapes along the mesh's edge before it plans again
+_CORNER_REACH: Final = 4  # radii from a corner within which it may be passed wide
+
+
+def _lengths(vectors: Floats) -> Floats:
+    lengths: Floats = np.sqrt(np.einsum("ij,ij->i", vectors, vectors))
+    return lengths
+
+
+class Crowd(System):
+    order = 20
+
+    def set_up(self) -> None:
+        simulation = self.simulation
+        self.records: NDArray[Any] = np.zeros(len(simulation.table.rows), RECORD)
+        self.journeys: dict[Journey, None] = {}
+        self.slack = SLACK * simulation.units_per_metre
+        self.drives = Drives(simulation, self._true_up())
+        self._level_out()
+
+    def _true_up(self) -> Vec3:
+        return self.simulation.up if self.simulation.settings.dimensions == 3 else UNIT_Z
+
+    def _level_out(self) -> None:
+        self.up = self.drives.up = self._true_up()
+        self._up = np.array(self.up)
+        east = across(Vec3(1.0) if abs(self.up.x) < 0.9 else UNIT_Z, self.up).normalized()
+        self._plane = np.array([east, self.up.cross(east)])
+
+    @property
+    def storey(self) -> float:
+        """Agents that are this far above each other never meet."""
+        if self.simulation.settings.dimensions == 2:
+            return np.inf
+        return self.simulation.system(Chart).settings.agent_height
+
+    def touching(self, radius: Any, other: Any) -> Any:
+        """The distance within which two agents are as near as they will come."""
+        return (radius + other) * PADDING * 1.15
+
+    def mesh(self) -> NavMesh:
+        require("pyrvo", "nav")
+        if self.up != self._true_up():
+            self._level_out()
+        return mesh_of(self.simulation)
+
+    def _flat(self, vectors: Floats) -> Floats:
+        return vectors - np.outer(vectors @ self._up, self._up)
+
+    def before_step(self, dt: float) -> None:
+        present = [each for each in self.journeys if each.entity.active]
+        busy = [
+            each
+            for each in present
+            if each.stage in ("going", "stranded") or (each.quarry and each.stage == "arrived")
+        ]
+        if not busy or (mesh := self._mesh_or_give_up(busy)) is None:
+            return
+        for journey in busy:
+            if journey.mesh is not mesh or journey.quarry is not None:
+                journey.review(mesh)
+        self._take_stock([each for each in busy if each.stage == "going"], mesh)
+        going = [each for each in busy if each.stage == "going"]
+        if going:
+            self._walk(going, [each for each in present if each.stage != "going"], mesh, dt)
+
+    def _mesh_or_give_up(self, busy: list[Journey]) -> NavMesh | None:
+        """With nothing to walk on, agents are stranded until there is something."""
+        try:
+            return self.mesh()
+        except BadValueError as error:
+            for journey in busy:
+                if journey.stage == "going":
+                    self.simulation.notify(
+                        journey.entity, "navigation_failed", {"reason": str(error)}
+                    )
+                    journey.halt("stranded")
+                    journey.mesh = None
+            return None
+
+    def _gather(self, journeys: list[Journey]) -> tuple[list[int], NDArray[Any], Floats]:
+        """Their rows, a copy of their records, and where they are."""
+        entities = [each.entity for each in journeys]
+        rows = [each.row for each in entities]
+        return rows, self.records.take(rows), self.drives.places(entities)
+
+    def _take_stock(self, going: list[Journey], mesh: NavMesh) -> None:
+        """See who has lost the way, passed a corner, or arrived."""
+        _, records, places = self._gather(going)
+        way = self._flat(records["corner"] - places)
+        distance, radii = _lengths(way), records["radius"]
+        displaced = _lengths(places - records["place"]) > radii
+        lost = records["astray"] > _PATIENCE
+        is_past = np.einsum("ij,ij->i", way, records["gate"]) < 0
+        is_past &= distance < _CORNER_REACH * radii
+        is_there = distance + records["beyond"] <= records["stop"]
+        for index in np.flatnonzero(displaced | lost | is_past | is_there).tolist():
+            journey = going[index]
+            if displaced[index] or (lost[index] and journey.mesh is mesh):
+                journey.plan(mesh)
+            elif is_there[index]:
+                journey.finish()
+            elif is_past[index]:
+                journey.turn_corner()
+
+    def _walk(
+        self, going: list[Journey], standing: list[Journey], mesh: NavMesh, dt: float
+    ) -> None:
+        rows, everyone, all_places = self._gather(going + standing)
+        count = len(going)
+        records, places = everyone[:count], all_places[:count]
+        is_steered = np.array([mover_of(each.entity) is not None for each in going])
+        # A body may be falling, so its `lift` does not tell where its floor is.
+        starts = places - np.outer(records["lift"] * ~is_steered, self._up)
+        way = self._flat(records["corner"] - places)
+        distance = _lengths(way)
+        paces = self._paces(records, distance, dt)
+        wishes = way * (paces / np.maximum(distance, 1e-12))[:, None]
+        velocities = self._safe(everyone, all_places, wishes, dt)
+        ends = starts + velocities * dt
+        is_free = (velocities == wishes).all(axis=1)
+        self.records[rows[:count]] = records
+        for index in np.flatnonzero(is_free & (distance <= paces * dt)).tolist():
+            start = Vec3(*starts[index].tolist())
+            starts[index], ends[index] = going[index].run_on(start, float(paces[index]) * dt)
+        feet = mesh.confine(starts, ends)
+        scraped = _lengths(self._flat(feet - ends)) > 0.3 * paces * dt
+        targets = feet + np.outer(records["lift"], self._up)
+        self._move(going, is_steered, places, targets, dt)
+        self.records["astray"][rows[:count]] += scraped * dt
+        if standing:
+            self._join_gatherings(going, standing, everyone, all_places)
+
+    def _paces(self, records: NDArray[Any], distance: Floats, dt: float) -> Floats:
+        """Speed up, but never past the speed from which it can still stop in time."""
+        room = distance + records["beyond"] - np.maximum(records["stop"] - self.slack, 0.0)
+        room, gain = np.maximum(room, 0.0), records["acceleration"]
+        limits = (records["speed"], np.sqrt(2 * gain * room), room / dt)
+        paces: Floats = np.minimum.reduce([records["pace"] + gain * dt, *limits])
+        records["pace"] = paces
+        return paces
+
+    def _safe(self, everyone: NDArray[Any], places: Floats, wishes: Floats, dt: float) -> Floats:
+        """The wishes, which are those of the first agents, bent round the other agents."""
+        count, plane = len(wishes), self._plane
+        records = everyone[:count]
+        if len(everyone) == 1 or not records["care"].any():
+            records["hindrance"] = 0.0
+            return wishes
+        # All bear the same way, so that a stand-off turns into a roundabout.
+        angles = (_BIAS * records["hindrance"])[:, None]
+        biased = wishes * np.cos(angles) + np.cross(wishes, self._up) * np.sin(angles)
+        wanted = np.zeros((len(everyone), 2))
+        wanted[:count] = biased @ plane.T
+        safe, level, moving = wanted.copy(), places @ plane.T, everyone["velocity"] @ plane.T
+        for own, met in storeys(places @ self._up - everyone["lift"], self.storey):
+            if own[:count].any():
+                safe[own] = avoid(everyone[met], level[met], moving[met], wanted[met], dt)[own[met]]
+        change = (safe - wanted)[:count]
+        felt = np.minimum(_lengths(change) / np.maximum(records["pace"], 1e-12), 1.0)
+        hindrance = records["hindrance"] + (felt - records["hindrance"]) * min(dt / _MEMORY, 1.0)
+        records["hindrance"] = hindrance * ((felt > 0) | (hindrance > 0.02))
+        velocities: Floats = biased + change @ plane
+        return velocities
+
+    def _move(
+        self, going: list[Journey], is_steered: Floats, places: Floats, targets: Floats, dt: float
+    ) -> None:
+        rows, drives = [each.entity.row for each in going], self.drives
+        velocities = (targets - places) / dt
+        level = self._flat(velocities)
+        # One that is off the mesh comes back no faster than it walks.
+        speeds = np.maximum(_lengths(level), 1e-12)
+        share = np.minimum(self.records["speed"][rows] / speeds, 1.0)[:, None]
+        level *= share
+        self.records["velocity"][rows] = level
+        self.records["place"][rows] = np.where(is_steered[:, None], places + level * dt, targets)
+        placed = np.flatnonzero(np.logical_not(is_steered))
+        drives.put([going[index].entity for index in placed.tolist()], targets[placed])
+        for index in np.flatnonzero(is_steered).tolist():
+            drives.steer(going[index].entity, Vec3(*(velocities[index] * share[index]).tolist()))
+        for index, journey in enumerate(going):
+            if rate := journey.given["turn_speed"]:
+                drives.face(journey.entity, Vec3(*level[index].tolist()), rate * dt)
+
+    def _join_gatherings(
+        self, going: list[Journey], standing: list[Journey], everyone: NDArray[Any], places: Floats
+    ) -> None:
+        """An agent has arrived once it meets one that stands on its goal, or has arrived there."""
+        count = len(going)
+        others, radii = places[count:], everyone["radius"][count:]
+        for index in np.flatnonzero(everyone["hindrance"][:count] > 0.2).tolist():
+            journey, radius = going[index], everyone["radius"][index]
+            apart = others - places[index]
+            near = _lengths(self._flat(apart)) < self.touching(radius, radii)
+            for other in np.flatnonzero(near & (np.abs(apart @ self._up) < self.storey)).tolist():
+                if journey.is_kept_from_goal_by(standing[other]):
+                    journey.finish()
+                    break

@@ -1,0 +1,74 @@
+"""Moves an agent by what it has: its character, else its body's velocity, else its transform."""
+
+from __future__ import annotations
+
+import math
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from jostle_physics import state
+from jostle_physics.entity import Entity
+from jostle_physics.vectors import ZERO, Vec3
+from jostle_physics.walking.mover import across
+from jostle_physics.walking.upright import facing, facing_about
+from jostle_physics.world import Floats
+
+if TYPE_CHECKING:
+    from jostle_physics.simulation import Simulation
+
+
+def mover_of(entity: Entity) -> Any:
+    """The character or body that an agent steers, if any."""
+    mover = entity.mover
+    if mover is None or mover.section == "character":
+        return mover
+    return mover if mover._values["enabled"] and mover._values["type"] != "static" else None
+
+
+class Drives:
+    def __init__(self, simulation: Simulation, up: Vec3) -> None:
+        self._simulation, self.up = simulation, up
+
+    def places(self, entities: list[Entity]) -> Floats:
+        places = self._simulation.table.rows[[each.row for each in entities], state.X : state.Z + 1]
+        for index, entity in enumerate(entities):
+            if entity.parent is not None:
+                places[index] = entity.world_position
+        return places
+
+    def put(self, entities: list[Entity], places: Floats) -> None:
+        table, rows = self._simulation.table, np.array([each.row for each in entities], np.intp)
+        table.rows[rows, state.X : state.Z + 1] = places
+        for row in rows[table.rows[rows, state.POSE] == state.PoseState.CLEAN].tolist():
+            table.queue_move(row)
+        for index, entity in enumerate(entities):
+            if entity.parent is not None:
+                entity.world_position = Vec3(*places[index].tolist())
+
+    def steer(self, entity: Entity, velocity: Vec3) -> None:
+        """Only a kinematic body is told how fast to rise; the others are left to gravity."""
+        mover, level = entity.mover, across(velocity, self.up)
+        if mover.section == "character":
+            if pace := mover._values["move_speed"]:
+                mover._walker.wish = level / pace  # past `walk`, as the agent's own speed rules
+            return
+        if mover._values["type"] == "dynamic":
+            velocity = level + self.up * entity.velocity.dot(self.up)
+        self._simulation.motion.set_velocity(entity, velocity)
+
+    def brake(self, entity: Entity) -> None:
+        if mover_of(entity) is not None:
+            self.steer(entity, ZERO)
+
+    def face(self, entity: Entity, way: Vec3, degrees: float) -> None:
+        """Turn by no more than this."""
+        pose, most = entity.world_pose, math.radians(degrees)
+        if self._simulation.settings.dimensions == 3:
+            rotation = facing_about(pose.rotation, way, most, self.up)
+        else:
+            rotation = facing(pose.rotation, way, most, from_above=True)
+        if way != ZERO and rotation != pose.rotation:
+            pose = pose._replace(rotation=rotation)
+            local = entity.parent.world_pose.local_pose(pose) if entity.parent else pose
+            entity.rotation = local.rotation
