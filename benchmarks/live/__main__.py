@@ -2,9 +2,9 @@
 
 import gc
 import statistics
+import sys
 import tempfile
 import time
-import tracemalloc
 from collections.abc import Callable
 from pathlib import Path
 
@@ -59,26 +59,24 @@ def _time_reloads(folder: Path, console: Console) -> None:
     console.print(table)
 
 
-def _kilobytes(host: jostle.Host) -> tuple[float, float]:
+def _memory(host: jostle.Host) -> tuple[float, float]:
     gc.collect()
-    return tracemalloc.get_traced_memory()[0] / 1024, host._game.runtime.inspect("memory") / 1024
+    return sys.getallocatedblocks(), host._game.runtime.inspect("memory") / 1024
 
 
 def _follow_memory(host: jostle.Host, turn: Callable[[], object], turns: int) -> list[str]:
-    """What Python has allocated since the start, and all of Lua's: a tenth in, and at the end."""
-    tracemalloc.start()
+    """Python's blocks and Lua's kilobytes, after a tenth of the turns and after all of them."""
     for _ in range(turns // 10):
         turn()
-    early = _kilobytes(host)
+    early = _memory(host)
     for _ in range(turns - turns // 10):
         turn()
-    late = _kilobytes(host)
-    tracemalloc.stop()
+    late = _memory(host)
     return [f"{a:,.0f} → {b:,.0f} ({b / a:.2f})" for a, b in zip(early, late, strict=True)]
 
 
 def _measure_memory(folder: Path, console: Console) -> None:
-    table = Table("kB, after a tenth → after all", "Python", "Lua", box=None)
+    table = Table("After a tenth → after all", "Python, blocks", "Lua, kB", box=None)
     guards = Guards(folder, 100)
     reload_and_step = lambda: (guards.reload(), guards.host.step())  # noqa: E731
     table.add_row("1,000 reloads", *_follow_memory(guards.host, reload_and_step, 1000))
