@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from importlib import import_module
 from typing import TYPE_CHECKING, Any, Final
 
 from jostle_physics.component import System
@@ -25,9 +24,13 @@ _MOST_STALE: Final = 1024  # bodies that are remembered while nobody asks for th
 
 def _build(dimensions: int, obstacles: list[Obstacle], settings: MeshSettings) -> NavMesh:
     require("shapely", "nav")
-    module, name = ("flat", "FlatMesh") if dimensions == 2 else ("floors", "FloorMesh")
-    mesh: NavMesh = getattr(import_module(f"{__package__}.{module}"), name)(obstacles, settings)
-    return mesh
+    if dimensions == 2:
+        from jostle_physics.navigation.flat import FlatMesh
+
+        return FlatMesh(obstacles, settings)
+    from jostle_physics.navigation.floors import FloorMesh
+
+    return FloorMesh(obstacles, settings)
 
 
 class Chart(System):
@@ -68,7 +71,6 @@ class Chart(System):
 
     def mesh(self) -> NavMesh:
         simulation = self.simulation
-        simulation.sync()
         if self._stale:
             self._catch_up()
         if simulation.settings.dimensions == 3 and (up := simulation.up) != self._up:
@@ -112,6 +114,7 @@ def _identity(obstacles: list[Obstacle]) -> tuple[object, ...]:
 
 def mesh_of(simulation: Simulation) -> NavMesh:
     """The current mesh: the same object until its inputs change. Nothing walkable is an error."""
+    simulation.sync()
     chart = simulation.system(Chart)
     chart.in_use = True
     return chart.mesh()

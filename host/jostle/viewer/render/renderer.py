@@ -14,6 +14,7 @@ from jostle.viewer.render.drawings import paint_drawing
 from jostle.viewer.render.flames import paint_flame
 from jostle.viewer.render.joints import paint_joint
 from jostle.viewer.render.media import paint_cloth, paint_field, paint_water
+from jostle.viewer.render.navigation import paint_agents, paint_mesh
 from jostle.viewer.render.particles import Particles
 from jostle.viewer.render.pen import Pen
 from jostle.viewer.render.pictures import Pictures
@@ -87,17 +88,22 @@ class Renderer:
             return self.space.node_at(self.size, complex(pixel[0], pixel[1]))
         return node_at(self._host, self.to_world(pixel), _PICK_PIXELS / self._view().zoom)
 
-    def draw(self, surface: pygame.Surface, *, debug: bool = False) -> None:
+    def draw(
+        self, surface: pygame.Surface, *, debug: bool = False, navigation: bool = False
+    ) -> None:
         """Paint a whole frame. Rays show from the second debug frame on."""
+        navigation = navigation or debug
         self._debug, self._pen.surface = debug, surface
         self._rays.switch(debug)
         if self.is_3d:
             rays = self._rays.recent() if debug else None
-            self.space.paint(self._pen, self.size, self._particles, rays)
+            self.space.paint(self._pen, self.size, self._particles, rays, navigation=navigation)
             return
         stage = Stage(self._host, self._pen, self._view())
         shapes = self._shapes.in_view(stage)
         self._backdrop.paint(surface, stage.view)
+        if navigation:
+            paint_mesh(stage)
         for field in stage.components(ForceField):
             paint_field(stage, field, debug=debug)
         self._paint_nodes(stage, shapes)
@@ -107,6 +113,8 @@ class Renderer:
             paint_cloth(stage, cloth)
         for water in stage.components(Water):
             paint_water(stage, water)
+        if navigation:
+            paint_agents(stage)
         self._particles.paint(stage.pen, self.size, stage.view.spot)
         if debug:
             paint_pools(stage)

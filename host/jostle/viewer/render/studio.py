@@ -37,8 +37,8 @@ class Studio:
         if debug:
             self._draw()  # from which on rays are noted
 
-    def _draw(self) -> pygame.Surface:
-        self.renderer.draw(self._surface, debug=self._debug)
+    def _draw(self, *, navigation: bool = False) -> pygame.Surface:
+        self.renderer.draw(self._surface, debug=self._debug, navigation=navigation)
         if self.overlay:
             self.overlay(self._surface)
         return self._surface
@@ -59,7 +59,7 @@ class Studio:
 
     def save_png(self, path: Path) -> None:
         with path.open("wb") as file:
-            pygame.image.save(self._draw(), file, "png")
+            pygame.image.save(self._draw(navigation=True), file, "png")
 
     def save_gif(self, path: Path) -> None:
         """It ends on the world as it is now."""

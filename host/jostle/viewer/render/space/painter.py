@@ -9,6 +9,7 @@ from jostle.node import Node
 from jostle.outlines import collider_outlines
 from jostle.viewer.render.debug import paint_debug, state_color
 from jostle.viewer.render.drawings import paint_label, paint_on_screen
+from jostle.viewer.render.navigation import add_navigation
 from jostle.viewer.render.particles import Particles
 from jostle.viewer.render.pen import Pen
 from jostle.viewer.render.rays import Ray
@@ -45,7 +46,13 @@ class SpacePainter:
         return Lens.of(self._host, size, camera_lag(self._host), self.orbit)
 
     def paint(
-        self, pen: Pen, size: tuple[int, int], particles: Particles, rays: Sequence[Ray] | None
+        self,
+        pen: Pen,
+        size: tuple[int, int],
+        particles: Particles,
+        rays: Sequence[Ray] | None,
+        *,
+        navigation: bool = False,
     ) -> None:
         """With `rays`, it is the debug view."""
         space, debug = Space(self._host, pen, self.lens(size)), rays is not None
@@ -59,6 +66,8 @@ class SpacePainter:
             add_cloth(space, cloth)
         for water in space.components(Water):
             add_water(space, water)
+        if navigation:
+            add_navigation(space)
         hulls = {each.node._entity.id: each for each in outlines}
         for thruster in space.components(Thruster):
             add_flame(space, thruster, hulls)
