@@ -197,3 +197,24 @@ def test_random_routes_can_be_walked_and_are_as_long_both_ways(seed):
         assert level.route(route.points[-1], route.points[0]).length == approx(route.length)
         for a, b in pairwise(route.points):
             assert step(level, a, b) == approx(b, abs=1e-6)
+
+
+def test_a_route_along_a_wall_on_a_hill_never_touches_the_edge():
+    hill = Obstacle(Heightfield(((0, 0, 1.5, 0, 0),) * 2, Vec3(16, 1, 16)), ZERO, ZERO)
+    level = mesh(hill, box((0, 2, 1), (7, 6, 3)))
+    route = level.route(WEST, EAST)
+    top = max(route.points, key=lambda point: point.y)
+    assert top.y == approx(1.5, abs=0.05)
+    assert step(level, top, top + Vec3(0, 0, 1))[2] - top.z > 1e-4
+
+
+def test_the_inside_of_a_solid_is_no_floor():
+    level = mesh(FLOOR, box((0, 4, 0), (6, 8, 6)))
+    ground = [corners for corners in level.polygons() if corners[0, 1] < 1]
+    assert min(np.abs(corners.mean(axis=0)).max() for corners in ground) > 3
+    assert not level.route(WEST, ZERO).reachable
+
+
+def test_a_ramp_is_boarded_from_the_side_a_radius_short_of_where_it_is_too_high():
+    route = mesh(FLOOR, DECK, ramp(6)).route(EAST, Vec3(5, 3, 0))
+    assert min(point.x for point in route.points) == approx(-3.2 - 0.4, abs=0.11)

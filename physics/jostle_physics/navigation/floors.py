@@ -28,6 +28,15 @@ def _within(points: Floats, low: Rows, high: Rows) -> Floats:
     )
 
 
+def _berths(corners: Floats) -> Floats:
+    """How far along u, and along v, each point of a way moves to the outside of its turn."""
+    headings = np.diff(corners, axis=0)
+    headings /= np.maximum(np.hypot(*headings.T), _INSET)[:, None]
+    berths = np.zeros_like(corners)
+    berths[1:-1] = np.sign(headings[:-1] - headings[1:]) * _BERTH
+    return berths.T
+
+
 class FloorMesh(NavMesh):
     def __init__(self, obstacles: Sequence[Obstacle], settings: MeshSettings) -> None:
         if obstacles:
@@ -156,11 +165,11 @@ class FloorMesh(NavMesh):
         firsts = (counts.cumsum() - counts).tolist()
         kept = {at for at, leg in zip(firsts, legs, strict=True) if leg.turns} | {len(plan) - 1}
         corners = sorted(kept)
-        headings = np.diff(plan[corners], axis=0)
-        headings /= np.maximum(np.hypot(*headings.T), _INSET)[:, None]
-        plan[corners[1:-1]] -= np.sign(np.diff(headings, axis=0)) * _BERTH
-        points = self._on(self._patches.tread_at(patches[owners], plan), plan)
         along = np.append(0, np.hypot(*np.diff(plan, axis=0).T).cumsum())
+        plan += np.transpose(
+            [np.interp(along, along[corners], by) for by in _berths(plan[corners])]
+        )
+        points = self._on(self._patches.tread_at(patches[owners], plan), plan)
         # Half a step lets a flight of stairs be one slope.
         tolerance = max(self._settings.max_climb / 2, self._settings.units_per_metre / 50)
         waiting = list(pairwise(corners))

@@ -109,9 +109,11 @@ def _link(treads: Treads, ceiling: Floats, grid: Grid, settings: MeshSettings) -
     column, height, rise, links = treads
     counts = np.bincount(column, minlength=grid.width * (grid.depth + 1))
     firsts, steepness = counts.cumsum() - counts, np.hypot(*rise.T)
-    for way, back, stride in ((EAST, WEST, 1), (NORTH, SOUTH, grid.width)):
+    for axis, way, back, stride in ((0, EAST, WEST, 1), (1, NORTH, SOUTH, grid.width)):
         a, b = spread(firsts[column + stride], counts[column + stride])
-        step = np.abs(height[a] - height[b]) - np.maximum(steepness[a], steepness[b])
+        # What the slope itself rises is no step, nor is the misfit of two planes on rough ground.
+        step = np.abs(height[a] - height[b]) - np.abs([rise[a, axis], rise[b, axis]]).max(axis=0)
+        step -= np.minimum(steepness[a], steepness[b])
         room = np.minimum(ceiling[a], ceiling[b]) - np.maximum(height[a], height[b])
         fits = (step <= settings.max_climb + _SLACK) & (room >= settings.agent_height - _SLACK)
         if way == EAST:
@@ -124,18 +126,21 @@ def _link(treads: Treads, ceiling: Floats, grid: Grid, settings: MeshSettings) -
 
 
 def _erode(treads: Treads, radius: float) -> Treads:
-    """Drops the treads within `radius` cells of an edge, measured along u and then along v."""
+    """Drops the treads within `radius` cells of an edge, measured along one axis, then the other."""
     column, height, rise, links = treads
     limit = max(radius + 0.5, 1.5) if radius else 0.5
     reach = min(int(limit), math.isqrt(len(column)) + 1)
-    clear = np.append(np.ones(len(column)), 0)
-    for _ in range(reach):
-        clear[:-1] = np.minimum(clear[links[EAST, :-1]], clear[links[WEST, :-1]]) + 1
-    kept = clear >= limit
-    north = south = clear**2
-    for cells in range(1, reach + 1):
-        north, south = north[links[NORTH]], south[links[SOUTH]]
-        kept &= np.minimum(north, south) + cells**2 >= limit**2
+    kept = np.ones(len(column) + 1, bool)
+    # Either order alone would cut the corner where a step grows too high, as at a ramp's side.
+    for left, right, ahead, behind in (links, links[::-1]):
+        clear = np.append(np.ones(len(column)), 0)
+        for _ in range(reach):
+            clear[:-1] = np.minimum(clear[left[:-1]], clear[right[:-1]]) + 1
+        kept &= clear >= limit
+        before = after = clear**2
+        for cells in range(1, reach + 1):
+            before, after = before[ahead], after[behind]
+            kept &= np.minimum(before, after) + cells**2 >= limit**2
     numbers, at = np.where(kept, kept.cumsum() - 1, -1), np.flatnonzero(kept)
     return Treads(column[at], height[at], rise[at], numbers[links[:, np.append(at, -1)]])
 
