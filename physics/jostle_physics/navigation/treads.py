@@ -126,7 +126,7 @@ def _link(treads: Treads, ceiling: Floats, grid: Grid, settings: MeshSettings) -
 
 
 def _erode(treads: Treads, radius: float) -> Treads:
-    """Drops the treads within `radius` cells of an edge, measured along one axis, then the other."""
+    """Drops the treads within `radius` cells of an edge, by one axis and then the other."""
     column, height, rise, links = treads
     limit = max(radius + 0.5, 1.5) if radius else 0.5
     reach = min(int(limit), math.isqrt(len(column)) + 1)
