@@ -14,7 +14,10 @@ from jostle_physics.vectors import Vec3
 
 
 class NavAgent(Component):
-    """Walks the navigation mesh, by its character, else its body's velocity, else its transform."""
+    """Walks the navigation mesh, by its character, else its body's velocity, else its transform.
+
+    If there is nothing to walk on, it gets the event `navigation_failed`, with a `reason`.
+    """
 
     section = "nav_agent"
     hints: ClassVar = {
@@ -74,7 +77,7 @@ class NavAgent(Component):
 
     def _changed(self, changes: Mapping[str, Any], before: Mapping[str, Any]) -> None:
         journey, given = self._journey, self._values
-        for name in ("speed", "acceleration", "radius"):
+        for name in ("speed", "acceleration", "radius", "turn_speed"):
             journey.record[name] = given[name]
         journey.record["care"] = list(CARE).index(given["avoidance"])
         if any(given[name] != before.get(name) for name in ("stopping_distance", "radius")):
@@ -92,9 +95,9 @@ class NavAgent(Component):
 
     def _navigate(self, goal: Vec3 | Entity) -> bool:
         """Plan at once, and say whether the goal can be reached."""
-        journey = self._journey
-        if journey.mesh is None or not journey.is_bound_for(goal):
-            mesh = self._crowd.mesh()
+        journey, mesh = self._journey, self._crowd.mesh()
+        is_stale = journey.mesh is not mesh and journey.stage != "arrived"
+        if is_stale or not journey.is_bound_for(goal):
             journey.send(goal)
             journey.plan(mesh)
         return journey.reachable

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from typing import Any, Final
 
 import numpy as np
@@ -17,11 +18,12 @@ from jostle_physics.navigation.journey import RECORD, SLACK, Journey
 from jostle_physics.navigation.mesh import NavMesh
 from jostle_physics.vectors import UNIT_Z, Vec3
 from jostle_physics.walking.mover import across
-from jostle_physics.world import Floats
+from jostle_physics.world import Floats, Rows
 
 # Radians that a wholly hindered agent bears to its right. Under a right angle, a ring can lock.
 _BIAS: Final = 1.7
 _MEMORY: Final = 0.25  # seconds over which hindrance is averaged
+_HINDERED: Final = 0.2  # the hindrance from which others are really in its way
 _PATIENCE: Final = 0.3  # seconds that it scrapes along the mesh's edge before it plans again
 _CORNER_REACH: Final = 4  # radii from a corner within which it may be passed wide
 
@@ -69,7 +71,8 @@ class Crowd(System):
         return mesh_of(self.simulation)
 
     def _flat(self, vectors: Floats) -> Floats:
-        return vectors - np.outer(vectors @ self._up, self._up)
+        level: Floats = vectors - np.outer(vectors @ self._up, self._up)
+        return level
 
     def before_step(self, dt: float) -> None:
         present = [each for each in self.journeys if each.entity.active]
@@ -102,11 +105,11 @@ class Crowd(System):
                     journey.mesh = None
             return None
 
-    def _gather(self, journeys: list[Journey]) -> tuple[list[int], NDArray[Any], Floats]:
+    def _gather(self, journeys: list[Journey]) -> tuple[Rows, NDArray[Any], Floats]:
         """Their rows, a copy of their records, and where they are."""
         entities = [each.entity for each in journeys]
-        rows = [each.row for each in entities]
-        return rows, self.records.take(rows), self.drives.places(entities)
+        rows = np.array([each.row for each in entities], np.intp)
+        return rows, self.records.take(rows), self.drives.places(entities, rows)
 
     def _take_stock(self, going: list[Journey], mesh: NavMesh) -> None:
         """See who has lost the way, passed a corner, or arrived."""
@@ -120,6 +123,10 @@ class Crowd(System):
         is_there = distance + records["beyond"] <= records["stop"]
         for index in np.flatnonzero(displaced | lost | is_past | is_there).tolist():
             journey = going[index]
+            if lost[index]:
+                journey.record["astray"] = 0.0
+                if journey.record["hindrance"] > 2 * _HINDERED:  # wedged: try the other way round
+                    journey.record["bears_left"] = not journey.record["bears_left"]
             if displaced[index] or (lost[index] and journey.mesh is mesh):
                 journey.plan(mesh)
             elif is_there[index]:
@@ -143,7 +150,7 @@ class Crowd(System):
         velocities = self._safe(everyone, all_places, wishes, dt)
         ends = starts + velocities * dt
         is_free = (velocities == wishes).all(axis=1)
-        self.records[rows[:count]] = records
+        self.records.put(rows[:count], records)
         for index in np.flatnonzero(is_free & (distance <= paces * dt)).tolist():
             start = Vec3(*starts[index].tolist())
             starts[index], ends[index] = going[index].run_on(start, float(paces[index]) * dt)
@@ -172,7 +179,7 @@ class Crowd(System):
             records["hindrance"] = 0.0
             return wishes
         # All bear the same way, so that a stand-off turns into a roundabout.
-        angles = (_BIAS * records["hindrance"])[:, None]
+        angles = (np.where(records["bears_left"], -_BIAS, _BIAS) * records["hindrance"])[:, None]
         biased = wishes * np.cos(angles) + np.cross(wishes, self._up) * np.sin(angles)
         wanted = np.zeros((len(everyone), 2))
         wanted[:count] = biased @ plane.T
@@ -184,13 +191,14 @@ class Crowd(System):
         felt = np.minimum(_lengths(change) / np.maximum(records["pace"], 1e-12), 1.0)
         hindrance = records["hindrance"] + (felt - records["hindrance"]) * min(dt / _MEMORY, 1.0)
         records["hindrance"] = hindrance * ((felt > 0) | (hindrance > 0.02))
+        records["bears_left"] *= records["hindrance"] > _HINDERED / 2
         velocities: Floats = biased + change @ plane
         return velocities
 
     def _move(
         self, going: list[Journey], is_steered: Floats, places: Floats, targets: Floats, dt: float
     ) -> None:
-        rows, drives = [each.entity.row for each in going], self.drives
+        rows, drives = np.array([each.entity.row for each in going], np.intp), self.drives
         velocities = (targets - places) / dt
         level = self._flat(velocities)
         # One that is off the mesh comes back no faster than it walks.
@@ -200,24 +208,30 @@ class Crowd(System):
         self.records["velocity"][rows] = level
         self.records["place"][rows] = np.where(is_steered[:, None], places + level * dt, targets)
         placed = np.flatnonzero(np.logical_not(is_steered))
-        drives.put([going[index].entity for index in placed.tolist()], targets[placed])
+        drives.put(
+            [going[index].entity for index in placed.tolist()], rows[placed], targets[placed]
+        )
         for index in np.flatnonzero(is_steered).tolist():
             drives.steer(going[index].entity, Vec3(*(velocities[index] * share[index]).tolist()))
-        for index, journey in enumerate(going):
-            if rate := journey.given["turn_speed"]:
-                drives.face(journey.entity, Vec3(*level[index].tolist()), rate * dt)
+        turns = self.records["turn_speed"][rows] * dt
+        for index in np.flatnonzero(turns).tolist():
+            drives.face(going[index].entity, Vec3(*level[index].tolist()), float(turns[index]))
 
     def _join_gatherings(
         self, going: list[Journey], standing: list[Journey], everyone: NDArray[Any], places: Floats
     ) -> None:
         """An agent has arrived once it meets one that stands on its goal, or has arrived there."""
         count = len(going)
-        others, radii = places[count:], everyone["radius"][count:]
-        for index in np.flatnonzero(everyone["hindrance"][:count] > 0.2).tolist():
-            journey, radius = going[index], everyone["radius"][index]
-            apart = others - places[index]
-            near = _lengths(self._flat(apart)) < self.touching(radius, radii)
-            for other in np.flatnonzero(near & (np.abs(apart @ self._up) < self.storey)).tolist():
-                if journey.is_kept_from_goal_by(standing[other]):
-                    journey.finish()
-                    break
+        hindered = np.flatnonzero(everyone["hindrance"][:count] > _HINDERED)
+        radii, level = everyone["radius"], places @ self._plane.T @ (1, 1j)
+        apart = np.abs(level[hindered, None] - level[count:])
+        near, others = np.nonzero(apart < self.touching(radii[hindered, None], radii[count:]))
+        gathered = Counter(each.goal for each in standing if each.stage == "arrived")
+        for index, other in zip(hindered[near].tolist(), others.tolist(), strict=True):
+            journey = going[index]
+            if (
+                journey.stage == "going"
+                and journey.is_kept_from_goal_by(standing[other], gathered[journey.goal])
+                and abs((places[index] - places[count + other]) @ self._up) < self.storey
+            ):
+                journey.finish()

@@ -5,14 +5,12 @@ from __future__ import annotations
 import math
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
-
 from jostle_physics import state
 from jostle_physics.entity import Entity
 from jostle_physics.vectors import ZERO, Vec3
 from jostle_physics.walking.mover import across
 from jostle_physics.walking.upright import facing, facing_about
-from jostle_physics.world import Floats
+from jostle_physics.world import Floats, Rows
 
 if TYPE_CHECKING:
     from jostle_physics.simulation import Simulation
@@ -30,21 +28,21 @@ class Drives:
     def __init__(self, simulation: Simulation, up: Vec3) -> None:
         self._simulation, self.up = simulation, up
 
-    def places(self, entities: list[Entity]) -> Floats:
-        places = self._simulation.table.rows[[each.row for each in entities], state.X : state.Z + 1]
+    def places(self, entities: list[Entity], rows: Rows) -> Floats:
+        places = self._simulation.table.rows[rows, state.X : state.Z + 1]
         for index, entity in enumerate(entities):
             if entity.parent is not None:
                 places[index] = entity.world_position
         return places
 
-    def put(self, entities: list[Entity], places: Floats) -> None:
-        table, rows = self._simulation.table, np.array([each.row for each in entities], np.intp)
+    def put(self, entities: list[Entity], rows: Rows, places: Floats) -> None:
+        table = self._simulation.table
         table.rows[rows, state.X : state.Z + 1] = places
-        for row in rows[table.rows[rows, state.POSE] == state.PoseState.CLEAN].tolist():
-            table.queue_move(row)
         for index, entity in enumerate(entities):
             if entity.parent is not None:
                 entity.world_position = Vec3(*places[index].tolist())
+            elif entity.children or entity.watchers or entity.rig or len(entity.components) > 1:
+                table.queue_move(entity.row)  # a bare agent has nothing that physics must follow
 
     def steer(self, entity: Entity, velocity: Vec3) -> None:
         """Only a kinematic body is told how fast to rise; the others are left to gravity."""

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 # What the crowd works on in bulk, for each row of the state table.
 RECORD: Final = np.dtype(
     [
-        *((name, float) for name in ("speed", "acceleration", "radius", "care")),
+        *((name, float) for name in ("speed", "acceleration", "radius", "turn_speed", "care")),
         ("stop", float),  # how far short of its path's end it has arrived
         ("place", float, 3),  # where its node should be by now
         ("lift", float),  # of the node over the floor
@@ -32,10 +32,12 @@ RECORD: Final = np.dtype(
         ("pace", float),  # how fast it would go with nothing in its way
         ("velocity", float, 3),
         ("hindrance", float),  # from 0 to 1: how much others have lately put it off its way
+        ("bears_left", float),  # 1 once bearing right has wedged it against a wall
         ("astray", float),  # seconds spent off its path since that was planned
     ]
 )
 SLACK: Final = 0.005  # metres within which it is at a point
+_STUCK: Final = 0.9  # the hindrance at which it makes no more headway
 _STALE: Final = 0.1  # the share of the way left by which a followed node moves before a new path
 
 # One that is `stranded` has come as near as it can to a goal that it cannot reach.
@@ -115,10 +117,13 @@ class Journey:
         level = across(moved, self._crowd.up).length()
         return level <= self._leeway and moved.length() <= self._crowd.storey
 
-    def is_kept_from_goal_by(self, other: Journey) -> bool:
-        """Whether an agent that it is up against stands on its goal, or has arrived there."""
+    def is_kept_from_goal_by(self, other: Journey, gathered: int) -> bool:
+        """Whether an agent that it is up against stands on its goal, or is gathered round that."""
         if other.stage == "arrived" and other.goal == self.goal:
-            return True
+            # It first tries to get as near as so many can, or they would all end in a queue.
+            reach = 1.5 * self.given["radius"] * (1 + math.sqrt(gathered))
+            left = across(self.ahead[0] - self.entity.world_position, self._crowd.up).length()
+            return bool(left < reach or self.record["hindrance"] > _STUCK)
         gap = across(other.entity.world_position - self.ahead[0], self._crowd.up).length()
         room = (self.given["radius"] + other.given["radius"]) * PADDING
         return bool(gap + self.record["stop"] < room and self.record["beyond"] < room)
@@ -150,6 +155,7 @@ class Journey:
         record, up, here = self.record, self._crowd.up, self.entity.world_position
         route = mesh.route(here, self.goal)
         start, end = route.points[0], route.points[-1]
+        heading = across(Vec3(*record["corner"].tolist()) - here, up).normalized()
         self.stage, self.mesh = "going", mesh
         self.ahead = route.points[:0:-1] or [end]
         self.fit_stop()
@@ -169,8 +175,7 @@ class Journey:
             return
         self._reached = None
         # Only the speed that it has along its new way is kept.
-        kept = Vec3(*record["velocity"].tolist()).normalized().dot(way.normalized())
-        record["pace"] *= max(kept, 1e-9)
+        record["pace"] *= max(heading.dot(way.normalized()), 1e-9)
 
     def fit_stop(self) -> None:
         """It cannot come nearer to another agent than their radii allow."""
