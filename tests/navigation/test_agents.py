@@ -94,6 +94,18 @@ def test_it_drives_what_it_has_and_then_stands_still(level, parts):
     assert texts(host) == ["here"]
 
 
+@pytest.mark.parametrize("speed", [3.5, 60])
+@pytest.mark.parametrize("kind", ["character", "body"])
+@pytest.mark.parametrize("v", [-1, 1])
+def test_one_wider_than_the_mesh_allows_for_feels_its_way_round(level, kind, speed, v):
+    parts = {kind: {"radius": 0.5} if kind == "character" else {"lock_rotation": True}}
+    agent = level.agent(-4, v, height=0.91, parts=parts, speed=speed, acceleration=speed * 20)
+    host = level.start(level.wall(0, 0, 1, 6), agent)
+    host.api.navigate("a", level.at(4, v))
+    assert math.dist(level.trail(host, 400)[-1], (4, v)) < 0.12
+    assert texts(host) == ["here"]
+
+
 def test_sent_every_tick_it_plans_once_and_arrives_once(level):
     host = level.start(level.agent(0, 0))
     host.api.navigate("a", level.at(3, 0))

@@ -116,7 +116,8 @@ class Crowd(System):
         _, records, places = self._gather(going)
         way = self._flat(records["corner"] - places)
         distance, radii = _lengths(way), records["radius"]
-        displaced = _lengths(places - records["place"]) > radii
+        steps = _lengths(records["velocity"]) * self.simulation.dt  # which a body may have lost
+        displaced = _lengths(places - records["place"]) > radii + steps
         lost = records["astray"] > _PATIENCE
         is_past = np.einsum("ij,ij->i", way, records["gate"]) < 0
         is_past &= distance < _CORNER_REACH * radii
@@ -145,15 +146,23 @@ class Crowd(System):
         starts = places - np.outer(records["lift"] * ~is_steered, self._up)
         way = self._flat(records["corner"] - places)
         distance = _lengths(way)
+        snags = self._snags(records, places, dt) * is_steered
+        records["wary"] = np.where(snags > 0, _PATIENCE, np.maximum(records["wary"] - dt, 0.0))
         paces = self._paces(records, distance, dt)
         wishes = way * (paces / np.maximum(distance, 1e-12))[:, None]
-        velocities = self._safe(everyone, all_places, wishes, dt)
+        velocities = self._biased(records, wishes, snags)
+        dodges = self._dodges(everyone, all_places, velocities, dt)
+        self._feel(records, dodges, snags, dt)
+        velocities += dodges
         ends = starts + velocities * dt
         is_free = (velocities == wishes).all(axis=1)
         self.records.put(rows[:count], records)
         for index in np.flatnonzero(is_free & (distance <= paces * dt)).tolist():
             start = Vec3(*starts[index].tolist())
-            starts[index], ends[index] = going[index].run_on(start, float(paces[index]) * dt)
+            # A body goes straight to where it is sent, so it may cut a corner only by a little.
+            spare = records["radius"][index] / 4 if is_steered[index] else np.inf
+            step = float(min(paces[index] * dt, distance[index] + spare))
+            starts[index], ends[index] = going[index].run_on(start, step)
         feet = mesh.confine(starts, ends)
         scraped = _lengths(self._flat(feet - ends)) > 0.3 * paces * dt
         targets = feet + np.outer(records["lift"], self._up)
@@ -166,34 +175,49 @@ class Crowd(System):
         """Speed up, but never past the speed from which it can still stop in time."""
         room = distance + records["beyond"] - np.maximum(records["stop"] - self.slack, 0.0)
         room, gain = np.maximum(room, 0.0), records["acceleration"]
-        limits = (records["speed"], np.sqrt(2 * gain * room), room / dt)
+        careful = np.where(records["wary"] > 0, records["radius"] / 4 / dt, np.inf)
+        limits = (records["speed"], careful, np.sqrt(2 * gain * room), room / dt)
         paces: Floats = np.minimum.reduce([records["pace"] + gain * dt, *limits])
         records["pace"] = paces
         return paces
 
-    def _safe(self, everyone: NDArray[Any], places: Floats, wishes: Floats, dt: float) -> Floats:
-        """The wishes, which are those of the first agents, bent round the other agents."""
-        count, plane = len(wishes), self._plane
-        records = everyone[:count]
-        if len(everyone) == 1 or not records["care"].any():
-            records["hindrance"] = 0.0
-            return wishes
-        # All bear the same way, so that a stand-off turns into a roundabout.
+    def _snags(self, records: NDArray[Any], places: Floats, dt: float) -> Floats:
+        """The share of its last step that each body lost, being wider than the mesh allows for."""
+        steps = np.maximum(_lengths(records["velocity"]) * dt, self.slack)
+        lost = np.minimum(_lengths(self._flat(records["place"] - places)) / steps, 1.0)
+        snags: Floats = lost * (lost > 0.5)
+        return snags
+
+    def _biased(self, records: NDArray[Any], wishes: Floats, snags: Floats) -> Floats:
+        """All bear right, so that a stand-off turns into a roundabout. A snagged one goes wide."""
+        right = np.cross(wishes, self._up)
+        outward = np.einsum("ij,ij->i", right, records["gate"]) * snags
+        records["bears_left"] = np.where(outward != 0, outward < 0, records["bears_left"])
         angles = (np.where(records["bears_left"], -_BIAS, _BIAS) * records["hindrance"])[:, None]
-        biased = wishes * np.cos(angles) + np.cross(wishes, self._up) * np.sin(angles)
+        biased: Floats = wishes * np.cos(angles) + right * np.sin(angles)
+        return biased
+
+    def _dodges(self, everyone: NDArray[Any], places: Floats, wishes: Floats, dt: float) -> Floats:
+        """What to add to the wishes, which are those of the first agents, to miss the others."""
+        count, plane = len(wishes), self._plane
+        if len(everyone) == 1 or not everyone["care"][:count].any():
+            return np.zeros_like(wishes)
         wanted = np.zeros((len(everyone), 2))
-        wanted[:count] = biased @ plane.T
+        wanted[:count] = wishes @ plane.T
         safe, level, moving = wanted.copy(), places @ plane.T, everyone["velocity"] @ plane.T
         for own, met in storeys(places @ self._up - everyone["lift"], self.storey):
             if own[:count].any():
                 safe[own] = avoid(everyone[met], level[met], moving[met], wanted[met], dt)[own[met]]
-        change = (safe - wanted)[:count]
-        felt = np.minimum(_lengths(change) / np.maximum(records["pace"], 1e-12), 1.0)
+        dodges: Floats = (safe - wanted)[:count] @ plane
+        return dodges
+
+    @staticmethod
+    def _feel(records: NDArray[Any], dodges: Floats, snags: Floats, dt: float) -> None:
+        felt = np.clip(_lengths(dodges) / np.maximum(records["pace"], 1e-12), snags, 1.0)
         hindrance = records["hindrance"] + (felt - records["hindrance"]) * min(dt / _MEMORY, 1.0)
         records["hindrance"] = hindrance * ((felt > 0) | (hindrance > 0.02))
-        records["bears_left"] *= records["hindrance"] > _HINDERED / 2
-        velocities: Floats = biased + change @ plane
-        return velocities
+        records["bears_left"] *= (snags > 0) | (hindrance > _HINDERED / 2)
+        records["astray"] += (snags > 0.9) * dt
 
     def _move(
         self, going: list[Journey], is_steered: Floats, places: Floats, targets: Floats, dt: float

@@ -33,6 +33,7 @@ RECORD: Final = np.dtype(
         ("velocity", float, 3),
         ("hindrance", float),  # from 0 to 1: how much others have lately put it off its way
         ("bears_left", float),  # 1 once bearing right has wedged it against a wall
+        ("wary", float),  # seconds for which it takes short steps, since its body was snagged
         ("astray", float),  # seconds spent off its path since that was planned
     ]
 )
@@ -93,7 +94,7 @@ class Journey:
         if self.record["pace"]:
             self._crowd.drives.brake(self.entity)
         self.stage, self.ahead = stage, []
-        for name in ("pace", "velocity", "hindrance"):
+        for name in ("pace", "velocity", "hindrance", "bears_left", "wary"):
             self.record[name] = 0.0
         self.record["place"] = self.entity.world_position
 
