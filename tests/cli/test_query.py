@@ -43,5 +43,6 @@ def test_each_builtin_with_a_result_is_known_to_read_or_not():
     with_results = [b for b in Catalogue() if not b.lua_only and b.signature.returns.name != "none"]
     assert {each.name for each in with_results if not each.only_reads} == {
         *("assembly.merge", "assembly.split", "explode", "jump", "spawn", "time_scale"),
+        "navigate",
         *("node.attach", "node.get_component", "node.get_script"),  # these give live handles
     }

@@ -95,7 +95,6 @@ def test_short_forms():
         ({"collider": {"shape": "segment"}}, "points"),
         ({"collider": {"shape": "convex", "points": [[0, 0], [1, 1], [2, 2]]}}, "points"),
         ({"body": {"mass": 0}}, "mass"),
-        ({"joint": {"kind": "slider", "axis": [0, 0, 1]}}, "axis"),
     ],
 )
 def test_values_that_do_not_go_together(components, field):
@@ -158,3 +157,9 @@ def test_a_removed_component_says_so(bench):
         body.mass = 2
     with pytest.raises(RemovedError, match="collider of node 'b'"):
         collider.size  # noqa: B018
+
+
+def test_a_slider_out_of_the_plane_is_refused_in_two_dimensions(plain_bench):
+    with pytest.raises(FieldError) as raised:
+        plain_bench({"body": {}, "joint": {"kind": "slider", "axis": [0, 0, 1]}})
+    assert raised.value.field == "axis"
