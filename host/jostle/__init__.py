@@ -46,3 +46,8 @@ __all__ = [
     "replay",
     "sweep",
 ]
+
+
+def __dir__() -> list[str]:
+    """The other modules of this package are private."""
+    return [*__all__, "pygame"]

@@ -36,7 +36,7 @@ class Adopted:
         return node
 
     def _introduce(self, entity: Entity) -> Node:
-        node = entity.handle = Node(self._game, entity, None)
+        node = entity.handle = Node._of(self._game, entity, None)
         self._game.nodes.add(node)
         return node
 

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, Never, TypeVar
 
 from jostle.node import Node
+from jostle.recording.actions import recorded
+from jostle_physics.errors import BadTypeError
 from jostle_physics.vectors import Vec3, VecLike
 
 if TYPE_CHECKING:
@@ -12,6 +14,11 @@ if TYPE_CHECKING:
 
 Read = TypeVar("Read")
 Written = TypeVar("Written")
+
+
+@recorded
+def _set_camera(host: Host, name: str, value: object) -> None:
+    host._game.view.set(name, value)
 
 
 class _Field(Generic[Read, Written]):
@@ -23,13 +30,14 @@ class _Field(Generic[Read, Written]):
         return value  # type: ignore[no-any-return]
 
     def __set__(self, camera: Camera, value: Written) -> None:
-        camera._host._set_camera(self._name, value)
+        _set_camera(camera._host, self._name, value)
 
 
 class Camera:
     """The scripts' `camera`, for whoever draws the game."""
 
     __slots__ = ("_host",)
+    _host: Host
 
     position = _Field[Vec3, VecLike]()
     """In 2D, the middle of the view. It moves with the node that is followed."""
@@ -40,8 +48,14 @@ class Camera:
     """In degrees."""
     fov = _Field[float, float]()
 
-    def __init__(self, host: Host) -> None:
-        self._host = host
+    def __init__(self, *_arguments: Never, **_options: Never) -> None:
+        raise BadTypeError("a Camera cannot be made directly; use host.camera")
+
+    @classmethod
+    def _of(cls, host: Host) -> Camera:
+        camera = object.__new__(cls)
+        camera._host = host
+        return camera
 
     def __repr__(self) -> str:
         return f"Camera(position={self.position}, height={self.height:g}, follow={self.follow})"

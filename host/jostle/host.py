@@ -2,53 +2,36 @@
 
 from __future__ import annotations
 
-import math
 import os
-import weakref
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
-from pathlib import Path
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from types import MappingProxyType
-from typing import TYPE_CHECKING, Any, Final, Self, TypedDict, TypeVar, Unpack, cast
+from typing import TYPE_CHECKING, Any, Self, TypedDict, Unpack, cast
 
 from jostle.api import Api
+from jostle.arguments import checked, checked_callback, checked_path
 from jostle.camera import Camera
 from jostle.events import Event
-from jostle.files import Folder
 from jostle.game import Game
 from jostle.journal import LogLine
+from jostle.lifetime import Lifetime, Setup, scene_place
+from jostle.loop import Loop
 from jostle.node import Node
 from jostle.outlines import DebugLine, debug_lines
-from jostle.recording.actions import recorded, recorded_input
-from jostle.recording.folder import TapedFolder
-from jostle.recording.logfile import LogFile
-from jostle.recording.recorder import Recorder
-from jostle.recording.rewinding import rewind_to
-from jostle.recording.tape import Tape
-from jostle.save_file import SaveFile
-from jostle.saves import SavedValues, Saves
-from jostle.scene import SceneError, read_scene
+from jostle.recording.actions import recorded_input
+from jostle.saves import SavedValues
 from jostle.scripts.attachments import Overrides
 from jostle.scripts.errors import ScriptError
-from jostle.scripts.reloading import Reload, ReloadReport
-from jostle.scripts.watcher import Watcher
+from jostle.scripts.reloading import ReloadReport
+from jostle.stats import stats_of
 from jostle.transforms import Transforms
-from jostle_api.calling import prefixed
 from jostle_api.drawing import Drawing
 from jostle_api.limits import Limits
 from jostle_physics import values
-from jostle_physics.errors import BadTypeError, BadValueError, JostleError
+from jostle_physics.errors import JostleError
 from jostle_physics.vectors import VecLike
 
 if TYPE_CHECKING:
     from jostle.typed_api import TypedApi
-
-T = TypeVar("T")
-
-# A frame that took longer drops the rest, or a slow machine would fall ever further behind.
-MAX_TICKS_PER_FRAME: Final = 8
-# Sixty frames of 1/60 s must make sixty ticks, whatever the rounding.
-_TICK_TOLERANCE: Final = 1e-9
 
 
 class Options(TypedDict, total=False):
@@ -65,14 +48,7 @@ class Options(TypedDict, total=False):
 
 def load(path: str | os.PathLike[str], **options: Unpack[Options]) -> Host:
     """Start a host on a scene file, or on a folder that holds `scene.json`."""
-    return Host(*scene_place(Path(path)), **options)
-
-
-def scene_place(path: Path) -> tuple[str, Path]:
-    """A scene file's name, and its folder."""
-    if not path.exists():
-        raise SceneError("there is no such file or folder", str(path))
-    return ("scene.json", path) if path.is_dir() else (path.name, path.parent)
+    return Host(*scene_place(checked_path("path", path)), **options)
 
 
 class Host:
@@ -87,9 +63,7 @@ class Host:
     `save_file` keeps the scripts' `save` values from one run to the next.
     """
 
-    _watcher: Watcher | None
-    _recorder: Recorder | None
-    _save_file: SaveFile | None
+    _game: Game
     _overrides: Overrides = MappingProxyType({})
 
     def __init__(
@@ -108,33 +82,12 @@ class Host:
         save_file: str | os.PathLike[str] | None = None,
     ) -> None:
         self._prepare()
-        chosen, scene = Limits.of(limits), {} if scene is None else scene
         seed = None if seed is None else checked("seed", values.integer, seed)
-        if space is not None and record is not None:
-            raise BadValueError("cannot record with space=: a replay could not rebuild that space")
-        saves = Saves()
-        if save_file is not None:
-            self._save_file = SaveFile(save_file)
-            saves = self._save_file.saves
-            weakref.finalize(self, self._save_file.write)  # for a game that never calls `close`
-        try:
-            if record is None:
-                self._start(scene, Folder(root), builtins, chosen, seed, vm, None, saves, space)
-            else:
-                if not isinstance(record, str | os.PathLike):
-                    raise BadTypeError(f"record must be a path, not {values.describe(record)}")
-                recorder = Recorder(self, LogFile(record), TapedFolder(root))
-                with recorder.starting(scene, seed, saves):
-                    self._start(scene, recorder.folder, builtins, chosen, seed, vm, recorder, saves)
-                self._recorder = recorder
-            self._game.strict = strict
-            self._game.raise_if_strict()
-        except BaseException:
-            self.close()
-            raise
-        if watch:
-            root = self._game.library.folder.root
-            self._watcher = Watcher(root, lambda: self._game.library.watched())
+        setup = Setup({} if scene is None else scene, builtins, Limits.of(limits), seed, vm, space)
+        root = checked_path("root", root)
+        self._lifetime.begin(
+            setup, root, watch=watch, strict=strict, record=record, save_file=save_file
+        )
 
     def _prepare(self) -> None:
         """Make what outlasts a rewind."""
@@ -142,10 +95,8 @@ class Host:
         """Every builtin, as scripts call it."""
         self.saved = SavedValues(self)
         """The scripts' `save` values."""
-        self.camera = Camera(self)
-        self._watcher = self._recorder = self._save_file = None
-        self._on_reload: list[Callable[[ReloadReport], object]] = []
-        self._ticks_owed = 0.0
+        self.camera = Camera._of(self)
+        self._lifetime, self._loop = Lifetime(self), Loop(self)
 
     @classmethod
     def _blank(cls) -> Self:
@@ -154,48 +105,9 @@ class Host:
         host._prepare()
         return host
 
-    def _start(
-        self,
-        scene: Mapping[str, Any] | str,
-        folder: Folder,
-        builtins: Iterable[Callable[..., Any]],
-        limits: Limits,
-        seed: int | None,
-        vm: str | None,
-        tape: Tape | None,
-        saves: Saves,
-        space: object = None,
-    ) -> None:
-        """Make the world, in place of any earlier one."""
-        read = read_scene(scene, folder, limits.nodes, limits.nesting)
-        self._game: Game = Game(
-            read,
-            folder,
-            builtins=builtins,
-            limits=limits,
-            seed=seed,
-            strict=False,
-            vm=vm,
-            saves=saves,
-            space=space,
-        )
-        self._game.use_tape(tape)
-        self._game.overrides = self._overrides
-        self._game.population.create(read.nodes)
-
     def close(self) -> None:
         """Stop watching and recording, and free the scripts. The log and nodes stay readable."""
-        recorder, self._recorder, self._watcher = self._recorder, None, None
-        try:
-            if recorder:
-                recorder.close()
-        finally:
-            if hasattr(self, "_game"):
-                self._game.runtime.close()
-                if self._game.adopted:
-                    self._game.adopted.leave()
-            if self._save_file:
-                self._save_file.write()
+        self._lifetime.end()
 
     def __enter__(self) -> Self:
         return self
@@ -208,75 +120,18 @@ class Host:
     def step(self, n: int = 1) -> None:
         """Run n frames of exactly one tick each."""
         for _ in range(checked("n", values.integer, n, 0)):
-            self._game.interpolator.show_exactly()
-            self._run_frame(1, 1 / self.tick_rate)
+            self._loop.step()
 
     def advance(self, seconds: float) -> None:
         """Run one frame: the ticks that fit in the time that has passed, then `update`."""
-        seconds = checked("seconds", values.non_negative, seconds)
-        scale = 1.0 if self.paused else self.time_scale
-        owed = self._ticks_owed + seconds * scale * self.tick_rate
-        ticks = int(owed + _TICK_TOLERANCE)
-        self._ticks_owed = max(owed - ticks, 0.0)
-        self._game.interpolator.show_part(self._ticks_owed)
-        self._run_frame(min(ticks, math.ceil(MAX_TICKS_PER_FRAME * scale)), seconds * scale)
-
-    def _run_frame(self, ticks: int, seconds: float) -> None:
-        # A callback may rewind, which replaces the game.
-        if self._watcher and not self._game.is_busy and self._watcher.has_news():
-            self.reload()
-        for remaining in reversed(range(ticks)):
-            with self._game.interpolator.watching_tick():
-                self._run_tick()
-            if remaining:
-                self._game.outbox.deliver()
-        self._end_frame(seconds)
-        if self._save_file:
-            self._save_file.write_now_and_then()
-        self._game.outbox.deliver()
-        self._game.raise_if_strict()
-
-    @recorded
-    def _run_tick(self) -> None:
-        with self._busy("step"):
-            self._game.ticker.run_tick()
-
-    @recorded
-    def _end_frame(self, seconds: float) -> None:
-        with self._busy("step"):
-            self._game.ticker.run_frame(seconds)
+        self._loop.advance(checked("seconds", values.non_negative, seconds))
 
     def rewind(self, seconds: float) -> ReloadReport:
         """Go back in game time, and take in today's files. It needs `record`.
 
         The recorded inputs are then fed again as the game goes on, until a live one comes.
         """
-        seconds, recorder = checked("seconds", values.non_negative, seconds), self._recorder
-        if recorder is None:
-            raise JostleError("cannot rewind a host that is not recording; start it with record=")
-        with self._busy("rewind"):
-            if not recorder.is_between_steps:
-                raise JostleError("cannot rewind from inside a builtin")
-            rewind_to(recorder, max(self.tick - round(seconds * self.tick_rate), 0))
-        if self._save_file:
-            self._save_file.saves = self._game.saves
-        self._ticks_owed = 0.0
-        return self.reload()
-
-    @contextmanager
-    def _busy(self, action: str) -> Iterator[None]:
-        game = self._game
-        if game.is_busy or game.runtime.is_running:
-            raise JostleError(f"cannot {action} from inside a tick or a script's call")
-        game.is_busy = True
-        try:
-            if game.adopted:
-                with game.adopted.scripts_turn():
-                    yield
-            else:
-                yield
-        finally:
-            game.is_busy = False
+        return self._loop.rewind(checked("seconds", values.non_negative, seconds))
 
     @property
     def tick(self) -> int:
@@ -305,7 +160,7 @@ class Host:
 
     def on_tick(self, callback: Callable[[], object]) -> None:
         """Call this before each physics step: the place for a game's own forces."""
-        self._game.ticker.on_tick.append(_callable(callback))
+        self._game.ticker.on_tick.append(checked_callback(callback))
 
     # Nodes.
 
@@ -316,11 +171,13 @@ class Host:
 
     def find(self, name: str) -> Node | None:
         """The first node with a name."""
-        return next((entity.handle for entity in self._game.nodes.named(name)), None)
+        named = self._game.nodes.named(checked("name", values.string, name))
+        return next((entity.handle for entity in named), None)
 
     def tagged(self, tag: str) -> list[Node]:
         """Every node with a tag, oldest first."""
-        return [entity.handle for entity in self._game.nodes.tagged(tag)]
+        tagged = self._game.nodes.tagged(checked("tag", values.string, tag))
+        return [entity.handle for entity in tagged]
 
     def spawn(
         self, prefab: str | Mapping[str, Any], point: VecLike | Node | None = None, **opts: Any
@@ -388,8 +245,8 @@ class Host:
 
     def on(self, name: str, callback: Callable[[Event], object]) -> None:
         """Call this with each event of a name, once its tick is over."""
-        listeners = self._game.events.listeners
-        listeners.setdefault(checked("name", values.string, name), []).append(_callable(callback))
+        name, callback = checked("name", values.string, name), checked_callback(callback)
+        self._game.events.listeners.setdefault(name, []).append(callback)
 
     # Drawing.
 
@@ -408,10 +265,6 @@ class Host:
         """What the last tick drew, and then the last frame."""
         return self._game.canvas.drawings
 
-    @recorded
-    def _set_camera(self, name: str, value: object) -> None:
-        self._game.view.set(name, value)
-
     @property
     def log(self) -> list[LogLine]:
         """The latest 10,000 lines."""
@@ -429,33 +282,21 @@ class Host:
 
     def on_log(self, callback: Callable[[LogLine], object]) -> None:
         """Call this with each new log line, once its tick is over."""
-        self._game.journal.on_log.append(_callable(callback))
+        self._game.journal.on_log.append(checked_callback(callback))
 
     def on_error(self, callback: Callable[[ScriptError], object]) -> None:
         """Call this with each new error or warning, but not with its repeats."""
-        self._game.journal.on_error.append(_callable(callback))
+        self._game.journal.on_error.append(checked_callback(callback))
 
     # Reloading.
 
     def reload(self) -> ReloadReport:
         """Take in every changed file now, or none if any has an error. It never raises for that."""
-        game = self._game
-        owed = game.journal.unraised
-        report = self._take_in_files()
-        game.journal.unraised = owed
-        if report.files:
-            game.outbox.post(self._on_reload, report)
-        game.outbox.deliver()
-        return report
-
-    @recorded
-    def _take_in_files(self) -> ReloadReport:
-        with self._busy("reload"):
-            return Reload(self._game).run()
+        return self._loop.reload()
 
     def on_reload(self, callback: Callable[[ReloadReport], object]) -> None:
         """Call this after each reload that found a change, whether it worked or not."""
-        self._on_reload.append(_callable(callback))
+        self._loop.on_reload.append(checked_callback(callback))
 
     # Looking inside.
 
@@ -466,29 +307,4 @@ class Host:
     @property
     def stats(self) -> dict[str, Any]:
         """`counts`, and the milliseconds spent so far, in `phase_ms` and by file in `script_ms`."""
-        game, nodes = self._game, self.nodes
-        by_script = game.runtime.inspect("seconds")
-        return {
-            "vm": game.runtime.vm,
-            "counts": {
-                "ticks": self.tick,
-                "nodes": len(nodes),
-                "bodies": sum("body" in node._entity.components for node in nodes),
-                "scripts": len(game.attachments),
-            },
-            "phase_ms": {phase: 1000 * each for phase, each in game.ticker.seconds.items()},
-            "script_ms": {file: 1000.0 * each for file, each in by_script.items()},
-        }
-
-
-def checked(name: str, parse: Callable[..., T], value: object, *bounds: float) -> T:
-    try:
-        return parse(value, *bounds)
-    except (BadTypeError, BadValueError) as error:
-        raise prefixed(name, error) from None
-
-
-def _callable(callback: T) -> T:
-    if not callable(callback):
-        raise BadTypeError(f"the callback must be a function, not {values.describe(callback)}")
-    return callback
+        return stats_of(self._game)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Collection, Mapping, MutableMapping, Sequence
-from typing import TYPE_CHECKING, Any, Never, Self, TypeVar, cast
+from typing import TYPE_CHECKING, Any, Never, TypeVar, cast
 
 from jostle.files import FileError
 from jostle.node_data import DataMap
@@ -76,7 +76,7 @@ def _set_parent(node: Node, value: object) -> None:
 def _set_data(node: Node, value: Mapping[Any, Any]) -> None:
     if not isinstance(value, Mapping):
         raise BadTypeError(f"must be a map, not {values.describe(value)}")
-    DataMap(node).replace(value)
+    DataMap(node)._replace(value)
 
 
 class Node(Handle, MotionFields, FootingFields):
@@ -87,26 +87,32 @@ class Node(Handle, MotionFields, FootingFields):
 
     __slots__ = ("_always", "_color", "_game", "_hooks", "_places", "_scripts")
 
-    def __new__(cls, game: Game, entity: Entity, color: Color | None) -> Self:
-        # One that is made up for a departed node's id is not that node's own object.
-        return (
-            game.tape.claim(cls, entity.id) if game.tape and entity.alive else object.__new__(cls)
-        )
+    _game: Game
+    _color: Color | None
+    _always: bool  # its scripts run while the game is paused
+    _scripts: tuple[Script, ...]
+    _hooks: Collection[str]  # those that any of its scripts has
+    _places: int  # how many scripts it has ever had
 
-    def __init__(self, game: Game, entity: Entity, color: Color | None) -> None:
-        self._game, self._entity, self._color = game, entity, color
-        self._in_lua = False
-        self._always = False  # its scripts run while the game is paused
-        self._scripts: tuple[Script, ...] = ()
-        self._hooks: Collection[str] = ()  # those that any of its scripts has
-        self._places = 0  # how many scripts it has ever had
+    def __init__(self, *_arguments: Never, **_options: Never) -> None:
+        raise BadTypeError("a Node cannot be made directly; use host.spawn or host.adopt")
+
+    @classmethod
+    def _of(cls, game: Game, entity: Entity, color: Color | None) -> Node:
+        # One that is made up for a departed node's id is not that node's own object.
+        tape = game.tape if entity.alive else None
+        node = tape.claim(cls, entity.id) if tape else object.__new__(cls)
+        node._game, node._entity, node._color = game, entity, color
+        node._in_lua = node._always = False
+        node._scripts, node._hooks, node._places = (), (), 0
+        return node
 
     @classmethod
     def _departed(cls, game: Game, id: int, name: str, tags: list[str]) -> Node:
         """Stands for a node that has left the world, and that only a script or a log remembers."""
         entity = Entity(StateTable(1), id, name, tags)
         entity.alive = False
-        node = entity.handle = cls(game, entity, None)
+        node = entity.handle = cls._of(game, entity, None)
         return node
 
     def _retire(self) -> None:

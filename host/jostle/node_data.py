@@ -77,7 +77,7 @@ class DataMap(_View, MutableMapping[Any, Any]):
         self[key] = None
         return value
 
-    def replace(self, contents: object) -> None:
+    def _replace(self, contents: object) -> None:
         self._write("set_data", contents)
 
 

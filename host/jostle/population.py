@@ -135,7 +135,7 @@ class Population:
     def create_one(self, spec: NodeSpec, parent: Entity | None, at: Vec3 | None = None) -> Node:
         """A node without its children and scripts, for the physics to activate."""
         entity = create_entity(self._game.physics, spec, parent, at)
-        node = entity.handle = Node(self._game, entity, spec.color)
+        node = entity.handle = Node._of(self._game, entity, spec.color)
         node._always = spec.process == "always" or (parent is not None and parent.handle._always)
         self._game.nodes.add(node)
         return node

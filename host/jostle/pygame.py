@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     from jostle.host import Host
     from jostle_physics.vectors import VecLike
 
+__all__ = ["feed"]
+
 # Each of these is in the order of SDL's numbers. Buttons 4 and 5 are echoes of the wheel.
 _MOUSE_BUTTONS: Final = dict(
     zip((1, 2, 3, 6, 7), ("left", "middle", "right", "back", "forward"), strict=True)

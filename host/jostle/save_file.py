@@ -9,8 +9,7 @@ from pathlib import Path
 from typing import Final
 
 from jostle.saves import Saves
-from jostle_physics import values
-from jostle_physics.errors import BadTypeError, JostleError
+from jostle_physics.errors import JostleError
 
 VERSION: Final = 1
 _SECONDS_BETWEEN_WRITES: Final = 1.0
@@ -21,10 +20,8 @@ class SaveError(JostleError):
 
 
 class SaveFile:
-    def __init__(self, path: str | os.PathLike[str]) -> None:
-        if not isinstance(path, str | os.PathLike):
-            raise BadTypeError(f"save_file must be a path, not {values.describe(path)}")
-        self._path = Path(path).resolve()
+    def __init__(self, path: Path) -> None:
+        self._path = path.resolve()
         self.saves = self._read()
         self._on_disk = dict(self.saves.texts)
         self._next_write = 0.0

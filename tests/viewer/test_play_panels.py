@@ -186,7 +186,7 @@ def test_only_a_kept_recording_has_checks(player):
     for options in ({}, {"record": file}):
         session = player.start(**options)
         session.host.step(70)
-        recording = session.host._recorder.log
+        recording = session.host._lifetime.recorder.log
         assert any("check" in step for step in recording.read().steps) == bool(options)
         session.close()
         assert recording.path.exists() == bool(options)

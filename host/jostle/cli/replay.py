@@ -1,14 +1,18 @@
 """`jostle replay`: a recording, run again and compared with what it noted."""
 
-from functools import partial
+from contextlib import ExitStack, closing
 from pathlib import Path
 from time import perf_counter
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from jostle.cli import options, outputs
 from jostle.cli.terminal import Status, printable
+
+if TYPE_CHECKING:
+    from jostle import Host
+    from jostle.viewer.render.studio import Studio
 
 
 def replay(
@@ -29,16 +33,16 @@ def replay(
     """Run a recording again, and name the first thing that differs."""
     from rich.text import Text
 
-    import jostle
     from jostle.cli.game_builtins import import_builtins
     from jostle.cli.mistakes import command_terminal
     from jostle.cli.narrator import Narrator
-    from jostle.cli.replay_film import film_replay
+    from jostle.cli.replay_film import Film
     from jostle.cli.report import json_report
     from jostle.cli.summary import show_summary
+    from jostle.recording.replaying import play_back
     from jostle_physics.extras import require
 
-    with command_terminal(file, as_json=as_json) as terminal:
+    with command_terminal(file, as_json=as_json) as terminal, ExitStack() as stack:
         pixels = outputs.picture_size(size, filming=True)
         outputs.check_outputs([gif], [file])
         if gif:
@@ -46,15 +50,18 @@ def replay(
         elif size or debug:
             raise outputs.refusal("--size and --debug are for pictures; add --gif FILE")
         functions, began = import_builtins(builtins or []), perf_counter()
-        result = jostle.replay(file, edited, builtins=functions, vm=vm.value if vm else None)
+
+        def open_studio(host: "Host") -> "Studio":
+            studio = outputs.open_studio(host, pixels, terminal, filming=True, debug=debug)
+            return stack.enter_context(closing(studio))
+
+        film = Film(open_studio) if gif else None
+        result = play_back(file, edited, None, functions, vm.value if vm else None, film)
         with result.host as host:
             seconds = perf_counter() - began
             Narrator(host, terminal).recount()
-            if gif:
-                studio = partial(
-                    outputs.open_studio, size=pixels, terminal=terminal, filming=True, debug=debug
-                )
-                film_replay(file, host, gif, studio, edited=edited)
+            if film and gif:
+                film.save(gif)
             if as_json:
                 verdict = {"diverged_at": result.diverged_at, "difference": result.difference}
                 terminal.write_json({**verdict, **json_report(host)})

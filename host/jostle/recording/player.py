@@ -5,9 +5,10 @@ from __future__ import annotations
 import os
 from collections import deque
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Protocol
 
-from jostle.recording.actions import ACTIONS, RELOAD
+from jostle.lifetime import Setup, start_world
+from jostle.recording.actions import ACTIONS, RELOAD, TICK
 from jostle.recording.codec import AbsentError, decode
 from jostle.recording.folder import TapedFolder
 from jostle.recording.identities import Identities
@@ -25,6 +26,13 @@ class _StoppedError(Exception):
     """An `on_tick` callback raised here, which cut the recorded tick short."""
 
 
+class Audience(Protocol):
+    def started(self, host: Host) -> None:
+        """The world is there, and has not run."""
+
+    def before_tick(self) -> None: ...
+
+
 class Player(Tape):
     def __init__(
         self,
@@ -34,11 +42,12 @@ class Player(Tape):
         identities: Identities,
         *,
         edited: bool = False,
+        audience: Audience | None = None,
     ) -> None:
         super().__init__(host, TapedFolder(root), identities)
         self.diverged_at: int | None = None
         self.difference: str | None = None
-        self._recording, self._edited = recording, edited
+        self._recording, self._edited, self._audience = recording, edited, audience
         self._calls: dict[int, dict[str, deque[Step]]] = {}  # by tick and name
         self._step: Step = {}
         self._line = 2
@@ -57,7 +66,11 @@ class Player(Tape):
                     self.folder.learn(step.get("files", ()))
             if step is steps[0]:
                 self._start(step, builtins, vm)
+                if self._audience:
+                    self._audience.started(self.host)
             else:
+                if self._audience and step.get("do") == TICK:
+                    self._audience.before_tick()
                 self._do(step)
             if self._fault:
                 raise self._fault
@@ -88,7 +101,7 @@ class Player(Tape):
             [scene], limits = decode(self.host, step["scene"]), Limits.of(step["limits"])
             seed, vm = step["seed"], vm or step["vm"]
             saves = Saves(step.get("saved"))
-        self.host._start(scene, self.folder, builtins, limits, seed, vm, self, saves)
+        start_world(self.host, Setup(scene, builtins, limits, seed, vm), self.folder, saves, self)
 
     def _do(self, step: Step) -> None:
         if "do" not in step or self._is_skipped(step):

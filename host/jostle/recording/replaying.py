@@ -6,12 +6,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from jostle.host import Host, checked
+from jostle.arguments import checked, checked_path
+from jostle.host import Host
 from jostle.recording import signatures
 from jostle.recording.actions import FRAME, TICK
 from jostle.recording.identities import Identities
 from jostle.recording.logfile import Recording, Step, expecting_sense, read_recording
-from jostle.recording.player import Player
+from jostle.recording.player import Audience, Player
 from jostle_api.catalogue import Catalogue
 from jostle_physics import values
 
@@ -41,13 +42,24 @@ def replay(
     `vm` takes the place of the recorded one.
     """
     last = None if until is None else checked("until", values.integer, until, 0)
+    return play_back(checked_path("path", path), edited, last, builtins, vm)
+
+
+def play_back(
+    path: Path,
+    edited: bool,
+    last: int | None,
+    builtins: Iterable[Callable[..., Any]],
+    vm: str | None,
+    audience: Audience | None = None,
+) -> Replay:
     recording = read_recording(path)
     given = {each.name: each.function for each in Catalogue(builtins) if each.is_the_games}
     with expecting_sense(recording.file, 2):
         root = _root(recording)
         recorded = {e["name"]: signatures.stand_in(e) for e in recording.steps[0]["builtins"]}
     host = Host._blank()
-    player = Player(host, recording, root, Identities(), edited=edited)
+    player = Player(host, recording, root, Identities(), edited=edited, audience=audience)
     try:
         player.play(_steps_until(recording.steps, last), (recorded | given).values(), vm)
     except BaseException:

@@ -37,7 +37,7 @@ class Documents:
             self.files[file] = self.folder.read(file, MAX_FILE_BYTES)
             return parse_json(self.files[file], file)
         except FileError as error:
-            raise SceneError.of_file(error) from None
+            raise SceneError._of_file(error) from None
 
     def add_scene(self, raw: object, file: str, includers: tuple[str, ...] = ()) -> None:
         """Take in a scene, after the files that it includes. Each file counts once."""

@@ -35,7 +35,7 @@ class SceneError(JostleError, ValueError):
         return str(FileError(self.file, self.message, self.line, self.column))
 
     @classmethod
-    def of_file(cls, error: FileError) -> "SceneError":
+    def _of_file(cls, error: FileError) -> "SceneError":
         return cls(error.message, error.file, line=error.line, column=error.column)
 
 

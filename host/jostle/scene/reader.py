@@ -119,7 +119,7 @@ def _locate(source: Path | str, folder: Folder) -> str:
     try:
         return folder.locate(source)
     except FileError as error:
-        raise SceneError.of_file(error) from None
+        raise SceneError._of_file(error) from None
 
 
 @contextmanager

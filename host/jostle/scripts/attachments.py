@@ -95,7 +95,7 @@ class Attachments:
         """A script that no node has yet, and its description for the runtime."""
         node, library = attachment.node, self._game.library
         node._places += 1
-        script = Script(next(self._ids), attachment, program)
+        script = Script._of(next(self._ids), attachment, program)
         params, overrides = attachment.params_for(program, among), self._game.overrides
         if overrides and (chosen := overrides.get((node.name, program.name))):
             params = {**(params or {}), **chosen}

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, MutableMapping
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, Never
 
 from jostle.recording.actions import recorded
 from jostle_api.calling import prefixed
@@ -23,13 +23,21 @@ class Script:
 
     __slots__ = ("__weakref__", "_attached", "_attachment", "_id", "_program")
 
-    def __new__(cls, id: int, attachment: Attachment, program: Program) -> Self:
-        tape = attachment.node._game.tape
-        return tape.claim(cls, id) if tape else object.__new__(cls)
+    _id: int
+    _attachment: Attachment
+    _program: Program
+    _attached: bool
 
-    def __init__(self, id: int, attachment: Attachment, program: Program) -> None:
-        self._id, self._attachment, self._program = id, attachment, program
-        self._attached = True
+    def __init__(self, *_arguments: Never, **_options: Never) -> None:
+        raise BadTypeError("a Script cannot be made directly; use node.attach")
+
+    @classmethod
+    def _of(cls, id: int, attachment: Attachment, program: Program) -> Script:
+        tape = attachment.node._game.tape
+        script = tape.claim(cls, id) if tape else object.__new__(cls)
+        script._id, script._attachment, script._program = id, attachment, program
+        script._attached = True
+        return script
 
     def __repr__(self) -> str:
         return f"<Script {self.name!r} on {self.node.name!r}>"

@@ -8,7 +8,8 @@ from itertools import islice, product
 from pathlib import Path
 from typing import Any, Final
 
-from jostle.host import Host, checked
+from jostle.arguments import checked
+from jostle.host import Host
 from jostle.scripts.script import Script
 from jostle.sweeping.runs import Builtins, Run, RunHost
 from jostle_api.calling import prefixed

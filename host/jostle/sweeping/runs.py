@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from jostle.host import Host, scene_place
+from jostle.host import Host
+from jostle.lifetime import scene_place
 from jostle.scripts.attachments import Overrides
 
 Report: TypeAlias = dict[str, Any]

@@ -59,8 +59,8 @@ class Session:
             self.host: Host = held.enter_context(load(self.scene, **options))
             self._held = held.pop_all()
         host = self.host
-        if host._recorder:
-            host._recorder.takes_checks = not is_only_for_rewind
+        if host._lifetime.recorder:
+            host._lifetime.recorder.takes_checks = not is_only_for_rewind
         self.faults = Faults(host)
         # The host's own watcher looks only when a frame runs, and none does in a pause.
         self._watcher = Watcher(self.folder, lambda: host._game.library.watched())
@@ -86,7 +86,7 @@ class Session:
     @property
     def is_replaying(self) -> bool:
         """Whether the inputs from before a rewind are being fed again."""
-        return bool(self.host._recorder and self.host._recorder.feed)
+        return bool(self.host._lifetime.recorder and self.host._lifetime.recorder.feed)
 
     def advance(self, seconds: float) -> None:
         self.now += seconds
