@@ -34,6 +34,7 @@ lint: $(TOOLS)
 bench: $(TOOLS)
 	$(BIN)/python -m benchmarks $(ARGS)
 	$(if $(ARGS),,$(BIN)/python -m benchmarks.compiling)
+	$(if $(ARGS),,$(BIN)/python -m benchmarks.scaling)
 	$(if $(ARGS),,$(BIN)/python -m benchmarks.live)
 
 $(BIN)/pip:
