@@ -206,7 +206,7 @@ end
 function merge.run(plan, owner, scope)
   local was = owner.origin
   local recipe = recipe_for(plan, was, owner.program, scope)
-  local now = scope.origin or twins.snapshot(scope.model, owner, recipe.unpaired)
+  local now = scope.origin or twins.snapshot(scope, recipe.unpaired)
   local tables = recipe.tables
   rearrange_variables(recipe, was)
   for i = 1, #tables do

@@ -217,6 +217,7 @@ local function commit()
   for id, edit in pairs(trial.regiven) do
     commit_params(instances.by_id[id], edit)
   end
+  twins.make_functions(trial.instances)
   for _, scope in ipairs(trial.instances) do
     commit_instance(plan, scope)
   end

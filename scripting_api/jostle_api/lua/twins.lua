@@ -59,18 +59,32 @@ end
 function twins.scope(model, instance)
   local is_alike = not instance.references and has_same_params(instance.given, model.given)
   if instance.loaded and is_alike then
-    return { instance = instance, code = model.code, declared = model.declared, model = model }
+    return {
+      instance = instance, code = model.code, declared = model.declared, model = model,
+      -- Named now, so that the table need not grow later.
+      functions = false, is_first = false, was_suspended = false,
+    }
+  end
+end
+
+--- Gives each twin among `scopes` its closures. The JIT cannot compile the making of one, so that
+--- is kept out of the merge's loop.
+function twins.make_functions(scopes)
+  for i = 1, #scopes do
+    local scope = scopes[i]
+    local model, instance = scope.model, scope.instance
+    if model and not model.make then
+      local chunk = assert(load(model.code.functions.lua, model.code.chunk, "t", {}))
+      model.make = chunk(budget.steps, budget.exceeded, pass)
+    end
+    scope.functions = model and model.make(instance.globals, instance.locals, instance.bound)
   end
 end
 
 --- A twin's snapshot. `unpaired` are the tables that it has no live one for, and needs afresh.
-function twins.snapshot(model, instance, unpaired)
+function twins.snapshot(scope, unpaired)
+  local model, instance, functions = scope.model, scope.instance, scope.functions
   local source, shape = model.values, model.values.shape
-  if not model.make then
-    local chunk = assert(load(model.code.functions.lua, model.code.chunk, "t", {}))
-    model.make = chunk(budget.steps, budget.exceeded, pass)
-  end
-  local functions = model.make(instance.globals, instance.locals, instance.bound)
   local values, places, targets = new_table(shape.slots, 1), model.places, shape.target
   values.shape = shape
   for slot = 1, shape.slots do
