@@ -151,6 +151,19 @@ local function fits(shape, values, slot, value)
   return kind_of(value) == kind and not module_owned[value]
 end
 
+--- Lists what a merge or a sweep would otherwise pick out anew for each instance.
+local function index_shape(shape)
+  shape.holds_table, shape.tables, shape.closures = {}, {}, {}
+  for object, kind in ipairs(shape.kind) do
+    if kind ~= "function" then
+      table.insert(kind == "closure" and shape.closures or shape.tables, object)
+    end
+  end
+  for _, slot in ipairs(shape.table_slots) do
+    shape.holds_table[slot] = true
+  end
+end
+
 --- The snapshot of these roots, if they have this shape.
 local function fill(shape, roots)
   local values = new_table(shape.slots, 1)
@@ -182,10 +195,7 @@ function snapshot.take(scope)
   end
   local values = describe(roots)
   local shape = values.shape
-  shape.holds_table = {}
-  for _, slot in ipairs(shape.table_slots) do
-    shape.holds_table[slot] = true
-  end
+  index_shape(shape)
   -- With its own tables or functions as keys, it fits no other instance.
   if next(shape.key_object) == nil then
     table.insert(shapes, 1, shape)

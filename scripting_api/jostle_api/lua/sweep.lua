@@ -27,9 +27,9 @@ end
 
 -- Searching a small snapshot is cheaper than marking all its tables as seen.
 local function is_in(origin, t)
-  local home = origin and origin.shape.count <= MAX_SEARCHED and origin.shape.home or NOTHING
-  for object = 1, #home do
-    if rawequal(origin[home[object]], t) then
+  local tables = origin and origin.shape.tables or NOTHING
+  for i = 1, #tables <= MAX_SEARCHED and #tables or 0 do
+    if rawequal(origin[origin.shape.home[tables[i]]], t) then
       return true
     end
   end
@@ -78,13 +78,11 @@ function sweep.look_through_owner(job, owner)
   end
   job.done[owner] = true
   local shape = origin.shape
-  for object = 1, shape.count do
-    local kind, value = shape.kind[object], origin[shape.home[object]]
-    if kind == "closure" then
-      look_inside(job, value)
-    elseif kind ~= "function" then
-      look_through(job, value, origin, shape.slot_of[object])
-    end
+  for _, object in ipairs(shape.tables) do
+    look_through(job, origin[shape.home[object]], origin, shape.slot_of[object])
+  end
+  for _, object in ipairs(shape.closures) do
+    look_inside(job, origin[shape.home[object]])
   end
   job.origin = origin
   while job.tables[1] do
