@@ -49,6 +49,9 @@ def main(
             raise typer.Exit(1) from None
         console.print(f"\n{size.count:,} {workload.title}: {processes} × {ticks} ticks, in ms")
         console.print(_table(timings))
+        for timing in timings:
+            if timing.traces:
+                console.print(_jit_report(timing))
         figures[name] = [{**vars(timing), "side": timing.side.name} for timing in timings]
     if as_json:
         print(json.dumps(figures))
@@ -75,6 +78,15 @@ def _table(timings: list[Timing]) -> Table:
             *(f"{peer.median / timing.median:.2f}" for peer in peers),
         )
     return table
+
+
+def _jit_report(timing: Timing) -> str:
+    compiled, aborted, blacklists = zip(*timing.traces, strict=True)
+    blacklisted = ", ".join(sorted({place for places in blacklists for place in places}))
+    return (
+        f"{timing.side.name}: {min(compiled)}–{max(compiled)} traces compiled, "
+        f"{min(aborted)}–{max(aborted)} aborted; blacklisted: {blacklisted or 'nothing'}"
+    )
 
 
 if __name__ == "__main__":

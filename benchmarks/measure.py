@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.workload import SAMPLE_MARK, Side, Size, Workload
+from benchmarks.workload import SAMPLE_MARK, Side, Size, Traces, Workload
 
 _ROOT = Path(__file__).parent.parent
 
@@ -26,6 +26,8 @@ class Timing:
     median: float
     p99: float
     process_medians: list[float]
+    traces: list[Traces]
+    """For each process, if the side watches its JIT."""
 
 
 def is_installed(side: Side) -> bool:
@@ -34,18 +36,22 @@ def is_installed(side: Side) -> bool:
 
 def measure(workload: Workload, sides: list[Side], size: Size, processes: int) -> list[Timing]:
     samples: dict[Side, list[list[float]]] = {side: [] for side in sides}
+    traces: dict[Side, list[Traces]] = {side: [] for side in sides}
     # The sides take turns, so that a busy spell of the machine falls on all of them.
     for _ in range(processes):
         for side in sides:
-            samples[side].append(_sample(workload, side, size))
+            times, watched = _sample(workload, side, size)
+            samples[side].append(times)
+            traces[side] += [watched] if watched else []
     timings = []
     for side, runs in samples.items():
         median, p99 = np.percentile(runs, [50, 99]).tolist()
-        timings.append(Timing(side, median, p99, [statistics.median(run) for run in runs]))
+        medians = [statistics.median(run) for run in runs]
+        timings.append(Timing(side, median, p99, medians, traces[side]))
     return timings
 
 
-def _sample(workload: Workload, side: Side, size: Size) -> list[float]:
+def _sample(workload: Workload, side: Side, size: Size) -> tuple[list[float], Traces | None]:
     done = subprocess.run(
         [*side.command, *map(str, size)], cwd=_ROOT, capture_output=True, text=True, check=False
     )
@@ -56,4 +62,5 @@ def _sample(workload: Workload, side: Side, size: Size) -> list[float]:
     sample = json.loads(lines[0].removeprefix(SAMPLE_MARK))
     if fault := workload.fault(size, sample["result"]):
         raise SideFailed(f"{side.name} is wrong: {fault}")
-    return [float(milliseconds) for milliseconds in sample["tick_ms"]]
+    traces = Traces(*sample["traces"]) if sample.get("traces") else None
+    return [float(milliseconds) for milliseconds in sample["tick_ms"]], traces

@@ -24,6 +24,15 @@ class Size(NamedTuple):
         return cls(*map(int, sys.argv[-3:]))
 
 
+class Traces(NamedTuple):
+    """What LuaJIT did in one process, the warm-up included."""
+
+    compiled: int
+    aborted: int
+    blacklisted: list[str]
+    """The loops and functions at which it will never start a trace again."""
+
+
 @dataclass(frozen=True)
 class Side:
     name: str
@@ -45,11 +54,17 @@ def python_command(module: str, *arguments: str) -> tuple[str, ...]:
     return (sys.executable, "-m", module, *arguments)
 
 
-def print_sample(size: Size, tick: Callable[[], object], result: Callable[[], list[float]]) -> None:
+def print_sample(
+    size: Size,
+    tick: Callable[[], object],
+    result: Callable[[], list[float]],
+    traces: Callable[[], Traces] | None = None,
+) -> None:
     """Time each tick after the warm-up, and print the times with the result."""
     times = []
     for _ in range(size.warmup + size.ticks):
         began = time.perf_counter()
         tick()
         times.append((time.perf_counter() - began) * 1000)
-    print(SAMPLE_MARK + json.dumps({"tick_ms": times[size.warmup :], "result": result()}))
+    sample = {"tick_ms": times[size.warmup :], "traces": traces and traces(), "result": result()}
+    print(SAMPLE_MARK + json.dumps(sample))
