@@ -2,25 +2,31 @@
 
 import sys
 from pathlib import Path
+from typing import Any
 
 import jostle
 from benchmarks.hover import starts
 from benchmarks.workload import Size, print_sample
 
+ROOT = Path(__file__).parent
 
-def main(script: str, vm: str) -> None:
-    size = Size.from_arguments()
-    nodes = [
+
+def drones(count: int, script: str) -> list[dict[str, Any]]:
+    return [
         {
             "position": [x, y],
             "body": {"velocity": [0, speed]},
             "collider": {"shape": "circle"},
             "scripts": [script],
         }
-        for x, y, speed in starts(size.count)
+        for x, y, speed in starts(count)
     ]
-    scene = {"world": {"allow_sleep": False}, "nodes": nodes}
-    with jostle.Host(scene, root=Path(__file__).parent, vm=vm, strict=True) as host:
+
+
+def main(script: str, vm: str) -> None:
+    size = Size.from_arguments()
+    scene = {"world": {"allow_sleep": False}, "nodes": drones(size.count, script)}
+    with jostle.Host(scene, root=ROOT, vm=vm, strict=True) as host:
         print_sample(size, host.step, lambda: [node.position.y for node in host.nodes])
 
 
