@@ -14,7 +14,7 @@ POSITION: Final = slice(0, 3)
 ROTATION: Final = slice(3, 6)
 SCALE: Final = slice(6, 9)
 
-_COLUMNS: Final = [*range(state.X, state.Z + 1), *range(state.PITCH, state.SCALE_Z + 1)]
+_COLUMNS: Final = [*range(state.X, state.ROLL + 1), *range(state.SCALE_X, state.SCALE_Z + 1)]
 
 
 def local_poses(table: StateTable) -> Floats:

@@ -2,6 +2,9 @@
 
 LuaJIT reads and writes these arrays in place, so they are allocated once, at full capacity, and
 never move. Pages that no row has touched cost no memory.
+
+With thousands of nodes, a tick's time goes to cache misses. So each eight columns are one cache
+line, and hold what is used together: the pose, the velocity, the forces, and then the rest.
 """
 
 from enum import IntEnum
@@ -14,45 +17,54 @@ from jostle_physics.errors import BadValueError
 from jostle_physics.poses import FlatPose, Pose
 from jostle_physics.vectors import Vec3
 
-# Position, relative to the parent.
+# Position, and Euler angles in radians about X, Y and Z in YXZ order, relative to the parent.
 X, Y, Z = 0, 1, 2
-# Velocity, and the force gathered for this tick, in world space. Only on a body's own row.
-VX, VY, VZ = 3, 4, 5
-FX, FY, FZ = 6, 7, 8
+PITCH, YAW, ROLL = 3, 4, 5
+# A PoseState.
+POSE = 6
+# The row of the body that this node moves with (its own, or the nearest ancestor's), or -1.
+BODY_ROW = 7
+
+# Velocity and angular velocity, in world space. Only on a body's own row.
+VX, VY, VZ = 8, 9, 10
+WX, WY, WZ = 11, 12, 13
 # 1 / total mass for an enabled dynamic body, else 0: forces and impulses then do nothing.
-INVERSE_MASS = 9
-# 1 along the world axes on which the body can move, else 0 (locks, z in 2D, static). A disabled
-# body has them too, so that it can be given a velocity before it is enabled.
-FREE_X, FREE_Y, FREE_Z = 10, 11, 12
+INVERSE_MASS = 14
+ASLEEP = 15
+
+# The force and the torque gathered for this tick, like VX and WX.
+FX, FY, FZ = 16, 17, 18
+TX, TY, TZ = 19, 20, 21
 # Set to 1 by whoever writes a velocity, force or torque; physics wakes the body and clears it.
-PUSHED = 13
+PUSHED = 22
 # In PUSHED instead of 1: a lasting force such as buoyancy, under which a body may fall asleep.
 STEADILY: Final = 0.5
-# The row of the body that this node moves with (its own, or the nearest ancestor's), or -1.
-BODY_ROW = 14
-# A PoseState.
-POSE = 15
-# Euler angles in radians about X, Y and Z, applied in YXZ order, relative to the parent.
-PITCH, YAW, ROLL = 16, 17, 18
-SCALE_X, SCALE_Y, SCALE_Z = 19, 20, 21
-# Angular velocity and gathered torque, like VX and FX.
-WX, WY, WZ = 22, 23, 24
-TX, TY, TZ = 25, 26, 27
 # The parent's row, or -1.
-PARENT_ROW = 28
-ASLEEP = 29
-# 1 if the node has a thruster; the throttle asked for; and what it fires at now. Both are 0 to 1.
-HAS_THRUSTER, THROTTLE, THRUST = 30, 31, 32
+PARENT_ROW = 23
+
+# 1 along the world axes on which the body can move, else 0 (locks, z in 2D, static). A disabled
+# body has them too, so that it can be given a velocity before it is enabled.
+FREE_X, FREE_Y, FREE_Z = 24, 25, 26
 # 1 about the world axes on which the body can turn, else 0, like FREE_X.
-TURN_X, TURN_Y, TURN_Z = 33, 34, 35
+TURN_X, TURN_Y, TURN_Z = 27, 28, 29
 # 1 on the row of an active character, whose velocity is in VX like a body's.
-CHARACTER = 36
+CHARACTER = 30
+# 1 if the node has a thruster; the throttle asked for; and what it fires at now. Both are 0 to 1.
+HAS_THRUSTER, THROTTLE, THRUST = 31, 32, 33
+SCALE_X, SCALE_Y, SCALE_Z = 34, 35, 36
 # Which way is up for a body in a gravity field, as a unit vector; zero means the world's.
 UP_X, UP_Y, UP_Z = 37, 38, 39
 
 STRIDE: Final = 40
 
 _new_tuple = tuple.__new__  # twice as quick as a named tuple's own constructor
+
+
+def _aligned_zeros(count: int) -> NDArray[np.float64]:
+    """Zeros that start on a cache line."""
+    spare = np.zeros(count + 8)
+    first = -spare.ctypes.data // 8 % 8
+    return spare[first : first + count]
 
 
 class PoseState(IntEnum):
@@ -67,7 +79,7 @@ class StateTable:
     """The rows, and the queue of those whose pose was written since physics last looked."""
 
     def __init__(self, capacity: int) -> None:
-        self.rows: NDArray[np.float64] = np.zeros((capacity, STRIDE))
+        self.rows: NDArray[np.float64] = _aligned_zeros(capacity * STRIDE).reshape(-1, STRIDE)
         # The same memory as `rows`: a single read or write is several times faster through this.
         self.cells: Any = self.rows.reshape(-1).data
         # moved[0] is a count, and the rows follow it.
@@ -108,7 +120,7 @@ class StateTable:
 
     def drop_forces(self) -> None:
         """A force lasts one tick, even one in which physics does not run."""
-        self.rows[: self.top, FX : FZ + 1] = self.rows[: self.top, TX : TZ + 1] = 0.0
+        self.rows[: self.top, FX : TZ + 1] = 0.0
 
     def queue_move(self, row: int) -> None:
         """Note a write to a row's pose, as scripts do."""

@@ -12,9 +12,16 @@ def test_the_installed_pymunk_passes_the_self_check():
     assert access.best_access() is access.DirectAccess
 
 
-@pytest.mark.parametrize("offset", ["_BLOCK_AT", "_ROOT_AT", "_IDLE_AT"])
+@pytest.mark.parametrize("offset", ["_ROOT_AT", "_IDLE_AT"])
 def test_another_layout_falls_back_to_the_public_properties(monkeypatch, offset):
     monkeypatch.setattr(access, offset, getattr(access, offset) - 1)
+    assert access.best_access.__wrapped__() is access.PublicAccess
+
+
+@pytest.mark.parametrize("name", ["VELOCITY", "FORCE", "ANGLE", "SPIN", "TORQUE", "ORIGIN"])
+def test_a_field_in_another_place_falls_back_too(monkeypatch, name):
+    field = getattr(access, name)
+    monkeypatch.setattr(access, name, field._replace(word=field.word - 1))
     assert access.best_access.__wrapped__() is access.PublicAccess
 
 

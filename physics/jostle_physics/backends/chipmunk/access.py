@@ -10,22 +10,51 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from functools import cache
 from types import SimpleNamespace
-from typing import Any
+from typing import Any, Final, NamedTuple
 
 import numpy as np
 import pymunk
 from numpy.typing import NDArray
 
 from jostle_physics.backends.chipmunk.records import Solid
+from jostle_physics.backends.rows import pairs
 from jostle_physics.world import BodyDef, Floats, Rows
 
-# The columns of a block: velocity, force, angle, spin and torque; a wide one adds the origin.
-VX, VY, FX, FY, ANGLE, SPIN, TORQUE = range(7)
-X, Y = 11, 12
-NARROW, WIDE = 7, 13
 
-# Where a block, the sleeping group's root and the time spent idle are, in 8-byte words.
-_BLOCK_AT, _ROOT_AT, _IDLE_AT = 10, 31, 33
+class Field(NamedTuple):
+    """A number of a body's, or a vector as x + iy: numpy is far slower with wider records."""
+
+    name: str  # pymunk's
+    word: int  # where it is in the struct, in 8-byte words
+    kind: type[np.generic]
+
+
+VELOCITY: Final = Field("velocity", 10, np.complex128)
+FORCE: Final = Field("force", 12, np.complex128)
+ANGLE: Final = Field("angle", 14, np.float64)
+SPIN: Final = Field("angular_velocity", 15, np.float64)
+TORQUE: Final = Field("torque", 16, np.float64)
+ORIGIN: Final = Field("position", 21, np.complex128)
+# Where the sleeping group's root and the time spent idle are.
+_ROOT_AT, _IDLE_AT = 31, 33
+
+
+class Bodies(ABC):
+    """Some of the engine's bodies. It must not outlive any of them."""
+
+    @abstractmethod
+    def read(self, field: Field) -> NDArray[Any]: ...
+
+    @abstractmethod
+    def write(self, field: Field, values: NDArray[Any]) -> None:
+        """Give a velocity, a force, a spin or a torque to bodies that are awake."""
+
+    @abstractmethod
+    def keep_awake(self) -> None:
+        """After a write: start their time at rest afresh."""
+
+    @abstractmethod
+    def asleep(self) -> NDArray[np.bool_]: ...
 
 
 class Access(ABC):
@@ -37,18 +66,7 @@ class Access(ABC):
         """Get ready for a new body."""
 
     @abstractmethod
-    def load(self, rows: Rows, width: int) -> Floats:
-        """A block for each body."""
-
-    @abstractmethod
-    def store(self, rows: Rows, blocks: Floats, restless: Rows | None = None) -> None:
-        """Write all but the angle of narrow blocks to bodies that are awake, and keep them so.
-
-        If `restless` names some, the others need not be kept awake.
-        """
-
-    @abstractmethod
-    def asleep(self, rows: Rows) -> NDArray[np.bool_]: ...
+    def bodies(self, rows: Rows) -> Bodies: ...
 
     @abstractmethod
     def add_drag(self, rows: Rows, drag: Floats) -> None:
@@ -59,6 +77,25 @@ class Access(ABC):
         """Take back the drag that sleeping bodies did not use."""
 
 
+class _PublicBodies(Bodies):
+    def __init__(self, natives: list[pymunk.Body]) -> None:
+        self.natives = natives
+
+    def read(self, field: Field) -> NDArray[Any]:
+        values = [getattr(body, field.name) for body in self.natives]
+        return np.array(values, float).reshape(-1).view(field.kind)
+
+    def write(self, field: Field, values: NDArray[Any]) -> None:
+        for body, value in zip(self.natives, values.tolist(), strict=True):
+            setattr(body, field.name, (value.real, value.imag) if type(value) is complex else value)
+
+    def keep_awake(self) -> None:
+        """Every setter has done so."""
+
+    def asleep(self) -> NDArray[np.bool_]:
+        return np.array([body.is_sleeping for body in self.natives], bool)
+
+
 class PublicAccess(Access):
     """Body by body, through pymunk's documented properties."""
 
@@ -66,31 +103,14 @@ class PublicAccess(Access):
         super().__init__(solids, capacity)
         self._drag: dict[pymunk.Body, list[float]] = {}
 
-    def _bodies(self, rows: Rows) -> list[pymunk.Body]:
-        return [self._solids[row].body for row in rows.tolist()]
-
     def add(self, solid: Solid) -> None:
         """The body is all that it needs."""
 
-    def load(self, rows: Rows, width: int) -> Floats:
-        blocks = np.zeros((len(rows), width))
-        for block, body in zip(blocks, self._bodies(rows), strict=True):
-            turning = (body.angle, body.angular_velocity, body.torque)
-            block[:NARROW] = (*body.velocity, *body.force, *turning)
-            if width == WIDE:
-                block[X:] = body.position
-        return blocks
-
-    def store(self, rows: Rows, blocks: Floats, restless: Rows | None = None) -> None:
-        for body, block in zip(self._bodies(rows), blocks.tolist(), strict=True):
-            body.velocity, body.force = (block[VX], block[VY]), (block[FX], block[FY])
-            body.angular_velocity, body.torque = block[SPIN], block[TORQUE]
-
-    def asleep(self, rows: Rows) -> NDArray[np.bool_]:
-        return np.array([body.is_sleeping for body in self._bodies(rows)], bool)
+    def bodies(self, rows: Rows) -> _PublicBodies:
+        return _PublicBodies([self._solids[row].body for row in rows.tolist()])
 
     def add_drag(self, rows: Rows, drag: Floats) -> None:
-        self._drag = dict(zip(self._bodies(rows), drag.tolist(), strict=True))
+        self._drag = dict(zip(self.bodies(rows).natives, drag.tolist(), strict=True))
         for body in self._drag:
             body.velocity_func = self._integrate
 
@@ -107,33 +127,51 @@ class PublicAccess(Access):
         pymunk.Body.update_velocity(body, pull, keep, dt)
 
 
-class _Memory:
-    """A run of words at one place in each of many structs, found by address.
+class Memory:
+    """The value at one place in each of many structs, found by their addresses over 8.
 
     The view spans all memory, so it must never be printed or read whole.
     """
 
-    def __init__(self, first_word: int, width: int, kind: type[np.generic] = np.float64) -> None:
-        self._width, self._kind = width, kind
-        self._record = np.dtype(f"V{8 * width}") if width > 1 else np.dtype(kind)
+    def __init__(self, word: int, kind: type[np.generic]) -> None:
         layout = {
             "version": 3,
-            "data": (8 * first_word, False),
+            "data": (8 * word, False),
             "shape": (2**53,),
             "strides": (8,),
-            "typestr": self._record.str,
+            "typestr": np.dtype(kind).str,
         }
         self.__view = np.asarray(SimpleNamespace(__array_interface__=layout))
 
     def get(self, words: Rows) -> NDArray[Any]:
         found: NDArray[Any] = self.__view[words]
-        return found.view(self._kind).reshape(-1, self._width) if self._width > 1 else found
+        return found
 
-    def set(self, words: Rows, values: Floats) -> None:
-        self.__view[words] = values.view(self._record).reshape(-1)
+    def set(self, words: Rows, values: NDArray[Any] | float) -> None:
+        self.__view[words] = values
 
-    def zero(self, words: Rows) -> None:
-        self.__view[words] = 0
+
+_memory_at = cache(Memory)
+
+
+class _DirectBodies(Bodies):
+    def __init__(self, words: Rows) -> None:
+        self._words = words
+
+    def read(self, field: Field) -> NDArray[Any]:
+        return _memory_at(field.word, field.kind).get(self._words)
+
+    def write(self, field: Field, values: NDArray[Any] | float) -> None:
+        _memory_at(field.word, field.kind).set(self._words, values)
+
+    def idle_times(self) -> Floats:
+        return _memory_at(_IDLE_AT, np.float64).get(self._words)
+
+    def keep_awake(self) -> None:
+        _memory_at(_IDLE_AT, np.float64).set(self._words, 0.0)
+
+    def asleep(self) -> NDArray[np.bool_]:
+        return _memory_at(_ROOT_AT, np.int64).get(self._words).astype(bool)
 
 
 class DirectAccess(Access):
@@ -145,56 +183,44 @@ class DirectAccess(Access):
 
         self._cast = ffi.cast
         self._words = np.zeros(capacity, np.intp)  # each body's address, over 8
-        self._blocks = {width: _Memory(_BLOCK_AT, width) for width in (NARROW, WIDE)}
-        self._root = _Memory(_ROOT_AT, 1, np.int64)
-        self._idle = _Memory(_IDLE_AT, 1)
 
     def add(self, solid: Solid) -> None:
         self._words[solid.row] = int(self._cast("uintptr_t", solid.body._body)) >> 3
 
-    def load(self, rows: Rows, width: int) -> Floats:
-        return self._blocks[width].get(self._words[rows])
-
-    def store(self, rows: Rows, blocks: Floats, restless: Rows | None = None) -> None:
-        words = self._words[rows]
-        self._blocks[NARROW].set(words, blocks)
-        self._idle.zero(words if restless is None else self._words[restless])
-
-    def asleep(self, rows: Rows) -> NDArray[np.bool_]:
-        return self._root.get(self._words[rows]).astype(bool)
+    def bodies(self, rows: Rows) -> _DirectBodies:
+        return _DirectBodies(self._words[rows])
 
     def add_drag(self, rows: Rows, drag: Floats) -> None:
-        blocks = self.load(rows, NARROW)
-        for place, column in enumerate((FX, FY, TORQUE)):
-            blocks[:, column] += drag[:, place]
-        self._blocks[NARROW].set(self._words[rows], blocks)
+        bodies = self.bodies(rows)
+        bodies.write(FORCE, bodies.read(FORCE) + pairs(drag, 0))
+        bodies.write(TORQUE, bodies.read(TORQUE) + drag[:, 2])
 
     def end_drag(self, rows: Rows) -> None:
-        rows = rows[self.asleep(rows)]
+        rows = rows[self.bodies(rows).asleep()]
         if len(rows):
-            blocks = self.load(rows, NARROW)
-            blocks[:, (FX, FY, TORQUE)] = 0.0
-            self._blocks[NARROW].set(self._words[rows], blocks)
+            for field in (FORCE, TORQUE):
+                self.bodies(rows).write(field, 0.0)
 
     def matches(self, space: pymunk.Space) -> bool:
         """Whether the trial body in row 0 reads and writes as pymunk says. Reads come first."""
         body, rows = self._solids[0].body, np.zeros(1, np.intp)
-        public = PublicAccess(self._solids, 1)
         self.add(self._solids[0])
+        direct, public = self.bodies(rows), _PublicBodies([body])
         space.step(0.125)
-        if self._idle.get(self._words[rows])[0] != 0.125 or self.asleep(rows)[0]:
+        if direct.idle_times()[0] != 0.125 or direct.asleep()[0]:
             return False
         body.center_of_gravity, body.angle, body.position = (0.5, 0.25), 1.0, (2.0, 3.0)
-        public.store(rows, np.arange(4.0, 4.0 + NARROW).reshape(1, -1))
+        body.velocity, body.force, body.angular_velocity, body.torque = (4, 5), (6, 7), 8, 9
         body.sleep()
-        compared = [*range(NARROW), X, Y]
-        same = self.load(rows, WIDE)[0, compared] == public.load(rows, WIDE)[0, compared]
-        if not (same.all() and self.asleep(rows)[0]):
+        written = (VELOCITY, FORCE, SPIN, TORQUE)
+        fields = (*written, ANGLE, ORIGIN)
+        if not direct.asleep()[0] or any(direct.read(each) != public.read(each) for each in fields):
             return False
         body.activate()
-        blocks = self.load(rows, NARROW) * 2
-        self.store(rows, blocks)
-        return bool((public.load(rows, NARROW) == blocks).all())
+        doubled = {field: public.read(field) * 2 for field in written}
+        for field, values in doubled.items():
+            direct.write(field, values)
+        return all(public.read(field) == values for field, values in doubled.items())
 
 
 @cache

@@ -7,7 +7,7 @@ import numpy as np
 import pymunk
 from pymunk import Vec2d
 
-from jostle_physics.backends.chipmunk.access import NARROW, VX, VY
+from jostle_physics.backends.chipmunk.access import VELOCITY
 from jostle_physics.backends.chipmunk.exchange import Exchange
 from jostle_physics.backends.chipmunk.one_way import faces
 from jostle_physics.backends.chipmunk.overlaps import overlap
@@ -117,8 +117,9 @@ class Ccd:
             self._arrays = None
 
     def _travel(self, rows: Rows, dt: float) -> Floats:
-        blocks = self._exchange.access.load(rows, NARROW)
-        return np.hypot(blocks[:, VX], blocks[:, VY]) * dt
+        velocity = self._exchange.access.bodies(rows).read(VELOCITY)
+        travel: Floats = np.hypot(velocity.real, velocity.imag) * dt
+        return travel
 
     def before_substep(self, dt: float) -> None:
         if self._arrays is None:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from jostle_physics.backends.chipmunk.access import NARROW, SPIN, VX, VY, Access
+from jostle_physics.backends.chipmunk.access import SPIN, VELOCITY, Access
 from jostle_physics.backends.chipmunk.records import Solid
 from jostle_physics.world import Floats, Rows
 
@@ -59,7 +59,10 @@ class Drag:
             self._prepare(gravity, dt)
         drag = self._weight
         if self._friction is not None:
-            drag = drag + self._friction * self._access.load(self._rows, NARROW)[:, (VX, VY, SPIN)]
+            bodies = self._access.bodies(self._rows)
+            velocity = bodies.read(VELOCITY)
+            speeds = np.column_stack([velocity.real, velocity.imag, bodies.read(SPIN)])
+            drag = drag + self._friction * speeds
         self._access.add_drag(self._rows, drag)
 
     def finish(self) -> None:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping
+from typing import Any, NamedTuple
 
 import numpy as np
 import pymunk
@@ -9,17 +10,15 @@ from numpy.typing import NDArray
 
 from jostle_physics import state
 from jostle_physics.backends.chipmunk import access
-from jostle_physics.backends.chipmunk.access import FX, FY, NARROW, SPIN, TORQUE, VX, VY, WIDE
+from jostle_physics.backends.chipmunk.access import ANGLE, FORCE, ORIGIN, SPIN, TORQUE, VELOCITY
 from jostle_physics.backends.chipmunk.drag import Drag
 from jostle_physics.backends.chipmunk.records import Solid
-from jostle_physics.backends.rows import span
+from jostle_physics.backends.rows import Run, pairs, span
 from jostle_physics.state import STRIDE, StateTable
 from jostle_physics.world import BodyDef, Floats, Rows
 
 # What a row holds: nothing that moves, a kinematic body, or a dynamic one with or without locks.
 _ABSENT, _KINEMATIC, _LOCKED, _FREE = range(4)
-# The runs of columns that a step clears: the forces, and what has no meaning in the plane.
-_SPENT = ((state.VZ, 4), (state.PUSHED, 1), (state.WX, 2), (state.TX, 3))
 # Far above what checked values make of each other, and far below an overflow when squared.
 _RUNAWAY = 1e60
 
@@ -30,21 +29,21 @@ def _kind(definition: BodyDef) -> int:
     return _LOCKED if definition.lock_position or definition.lock_rotation else _FREE
 
 
-def _pairs(table: Floats, column: int) -> NDArray[np.complex128]:
-    """Two neighbouring columns as one of x + iy, which numpy moves in a single pass."""
-    return table[:, column : column + 2].view(np.complex128)[:, 0]
-
-
-def _add_forces(blocks: Floats, forces: NDArray[np.complex128], torques: Floats) -> None:
-    _pairs(blocks, FX)[:] += forces
-    blocks[:, TORQUE] += torques
-
-
-def _bounded(blocks: Floats) -> Floats:
+def _bounded(values: NDArray[Any]) -> NDArray[Any]:
     """The engine takes NaN without complaint, and spreads it to all that the body touches."""
-    if not (blocks.min() >= -_RUNAWAY and blocks.max() <= _RUNAWAY):
-        np.nan_to_num(blocks, copy=False).clip(-_RUNAWAY, _RUNAWAY, out=blocks)
-    return blocks
+    numbers = values.view(np.float64)
+    if not np.abs(numbers).max() <= _RUNAWAY:
+        np.nan_to_num(numbers, copy=False).clip(-_RUNAWAY, _RUNAWAY, out=numbers)
+    return values
+
+
+class _Pushes(NamedTuple):
+    """What the engine is given in a substep: a row for each body."""
+
+    velocities: NDArray[np.complex128]
+    spins: Floats
+    forces: NDArray[np.complex128]
+    torques: Floats
 
 
 class Exchange:
@@ -64,12 +63,10 @@ class Exchange:
         # The last tick in which each body's velocity was changed while it touched something.
         self._kicked, self._ticks = np.full(capacity, -1, np.int64), 0
         self._columns = table.rows.T
-        self._position, self._velocity = _pairs(table.rows, state.X), _pairs(table.rows, state.VX)
-        self._force, self._free = _pairs(table.rows, state.FX), _pairs(table.rows, state.FREE_X)
-        self._spent = [
-            (table.rows[:, first : first + width].view(f"V{8 * width}")[:, 0], np.void(8 * width))
-            for first, width in _SPENT
-        ]
+        self._position, self._velocity = pairs(table.rows, state.X), pairs(table.rows, state.VX)
+        self._force, self._free = pairs(table.rows, state.FX), pairs(table.rows, state.FREE_X)
+        self._spent = Run(table.rows, state.FX, state.PUSHED)
+        self._out_of_plane = Run(table.rows, state.VZ, state.WY)
         # This tick's pushed rows, their forces and their torques, for the later substeps.
         self._lasting: tuple[Rows, NDArray[np.complex128], Floats] | None = None
         # If some of them are only pushed steadily: the others, and then those.
@@ -107,8 +104,8 @@ class Exchange:
         return np.flatnonzero(self._kinds[: self._table.top] == _KINEMATIC)
 
     def push_locally(self, rows: Rows, forces: Floats, torques: Floats) -> None:
-        local = _pairs(forces, 0)
-        turn = np.exp(1j * self.access.load(rows, NARROW)[:, access.ANGLE])
+        local = pairs(forces, 0)
+        turn = np.exp(1j * self.access.bodies(rows).read(ANGLE))
         about_center = torques[:, 2] - (self.centers[rows].conj() * local).imag
         np.add.at(self._force, rows, local * turn)
         np.add.at(self._columns[state.TZ], rows, about_center)
@@ -118,19 +115,24 @@ class Exchange:
         """Hand the engine what was written to the table, for a first substep of `dt`."""
         self._lasting = self._restless = self._steady = None
         self._ticks += 1
-        pushed = (self._columns[state.PUSHED, : self._table.top] != 0).nonzero()[0]
+        marks = self._columns[state.PUSHED, : self._table.top].copy()
+        pushed = (marks != 0).nonzero()[0]
         if not len(pushed):
             return
         at = span(pushed)
-        kinds = self._kinds[at]
-        if kinds.min() == _FREE:
-            self._push(pushed, dt, substeps)
-        else:
+        rows, kinds = pushed, self._kinds[at]
+        if kinds.min() != _FREE:
             self._restrain(pushed[kinds != _FREE], kinds[kinds != _FREE])
-            if kinds.any():
-                self._push(pushed[kinds != _ABSENT], dt, substeps)
-        for run, nothing in self._spent:
-            run[at] = nothing
+            rows = pushed[kinds != _ABSENT]
+        if len(rows):
+            if (marks == state.STEADILY).any():
+                steady = marks[rows] == state.STEADILY
+                self._restless, self._steady = rows[~steady], rows[steady]
+            self._push(rows, dt, substeps)
+        # The rows in between hold no forces, and a slice is quicker even if few of it are pushed.
+        between = slice(pushed[0], pushed[-1] + 1)
+        self._spent.clear(between if between.stop - between.start < 2 * len(pushed) else at)
+        self._out_of_plane.clear(at)
 
     def _restrain(self, rows: Rows, kinds: NDArray[np.int8]) -> None:
         """Strike from the table what bodies that are not wholly free cannot do."""
@@ -145,56 +147,68 @@ class Exchange:
             columns[force][rows[mask * forced == 0]] = 0.0
 
     def _push(self, rows: Rows, dt: float, substeps: int) -> None:
-        columns, at = self._columns, span(rows)
+        columns, at, bodies = self._columns, span(rows), self.access.bodies(rows)
+        # The passes go a cache line at a time: see `state`.
+        forces, torques = self._force[at], columns[state.TZ][at]
+        if substeps > 1:
+            self._lasting = (rows, forces.copy(), torques.copy())
+        velocities, spins = self._velocity[at].copy(), columns[state.WZ][at].copy()
         for row in rows[columns[state.ASLEEP][at] != 0].tolist():
             self._solids[row].body.activate()
-        blocks = self.access.load(rows, NARROW)
+        pushes = _Pushes(
+            _bounded(velocities),
+            _bounded(spins),
+            _bounded(bodies.read(FORCE) + forces),
+            _bounded(bodies.read(TORQUE) + torques),
+        )
         tied = self.ties[at].nonzero()[0]
-        before = blocks[tied]
-        _pairs(blocks, VX)[:], blocks[:, SPIN] = self._velocity[at], columns[state.WZ][at]
-        forces = (self._force[at], columns[state.TZ][at])
-        _add_forces(blocks, *forces)
         if len(tied):
-            self._hold_back(rows, _bounded(blocks), tied, before, dt)
-        steady = columns[state.PUSHED][at] == state.STEADILY
-        if steady.any():
-            self._restless, self._steady = rows[~steady], rows[steady]
-        self.access.store(rows, _bounded(blocks), self._restless)
-        if substeps > 1:
-            self._lasting = (rows, forces[0].copy(), forces[1].copy())
+            self._hold_back(rows, pushes, tied, dt)
+        for field, values in zip((VELOCITY, SPIN, FORCE, TORQUE), pushes, strict=True):
+            bodies.write(field, values)
+        self._keep_awake(bodies)
+
+    def _keep_awake(self, pushed: access.Bodies) -> None:
+        (pushed if self._restless is None else self.access.bodies(self._restless)).keep_awake()
 
     def repeat_forces(self) -> None:
         """The engine clears forces in each substep, but they last a tick."""
         if self._lasting is not None:
             rows, forces, torques = self._lasting
-            blocks = self.access.load(rows, NARROW)
-            _add_forces(blocks, forces, torques)
-            self.access.store(rows, _bounded(blocks), self._restless)
+            bodies = self.access.bodies(rows)
+            bodies.write(FORCE, _bounded(bodies.read(FORCE) + forces))
+            bodies.write(TORQUE, _bounded(bodies.read(TORQUE) + torques))
+            self._keep_awake(bodies)
 
-    def _hold_back(self, rows: Rows, blocks: Floats, tied: Rows, before: Floats, dt: float) -> None:
+    def _hold_back(self, rows: Rows, pushes: _Pushes, tied: Rows, dt: float) -> None:
         """Turn into a force whatever part of a new velocity a joint or a contact may refuse.
 
         The engine moves bodies before it solves, so a velocity that a script sets on every tick
         would otherwise sink into walls and stretch joints. A force goes through the solver first.
         """
-        changes = (blocks[tied] - before)[:, (VX, VY, SPIN)]
-        changed = np.flatnonzero(changes.any(axis=1))
-        for place, (x, y, spin) in zip(
-            tied[changed].tolist(), changes[changed].tolist(), strict=True
+        bodies = self.access.bodies(rows[tied])
+        kicks = pushes.velocities[tied] - bodies.read(VELOCITY)
+        twists = pushes.spins[tied] - bodies.read(SPIN)
+        changed = np.logical_or(kicks, twists).nonzero()[0]
+        if not len(changed):
+            return
+        for place, kick, twist in zip(
+            tied[changed].tolist(), kicks[changed].tolist(), twists[changed].tolist(), strict=True
         ):
-            solid, block = self._solids[int(rows[place])], blocks[place]
+            solid = self._solids[int(rows[place])]
             if solid.definition.type != "dynamic":
                 continue
             if not solid.links:
-                x, y, spin = (*self._blocked(solid, x, y), 0.0)
-            for velocity, force, change, inertia in (
-                (VX, FX, x, solid.body.mass),
-                (VY, FY, y, solid.body.mass),
-                (SPIN, TORQUE, spin, solid.body.moment),
+                kick, twist = complex(*self._blocked(solid, kick.real, kick.imag)), 0.0
+            for speeds, forces, change, inertia in (
+                (pushes.velocities, pushes.forces, kick, solid.body.mass),
+                (pushes.spins, pushes.torques, twist, solid.body.moment),
             ):
                 if change and inertia < math.inf:
-                    block[velocity] -= change
-                    block[force] += change * inertia / dt
+                    speeds[place] -= change
+                    forces[place] += change * inertia / dt
+        for values in pushes:
+            _bounded(values)
 
     def _blocked(self, solid: Solid, x: float, y: float) -> tuple[float, float]:
         """The part of a change of velocity that heads into what the body is touching."""
@@ -223,17 +237,19 @@ class Exchange:
         if self._steady is not None:
             self.access.end_drag(self._steady)
         rows, columns = self.moving, self._columns
-        asleep = self.access.asleep(rows)
-        dozing = None
+        at, bodies, dozing = span(rows), self.access.bodies(rows), None
+        asleep = bodies.asleep()
         if asleep.any():
             # One that has just fallen asleep is read a last time.
-            stale = ~asleep | (columns[state.ASLEEP][span(rows)] == 0)
-            rows, dozing = rows[stale], asleep[stale]
+            dozing = rows[asleep]
+            dozing = dozing[columns[state.ASLEEP][dozing] == 0]
+            rows = np.union1d(rows[~asleep], dozing) if len(dozing) else rows[~asleep]
             if not len(rows):
                 return
-        at, blocks = span(rows), self.access.load(rows, WIDE)
-        if dozing is not None and dozing.any():
-            blocks[np.ix_(dozing, (VX, VY, SPIN))] = 0.0
-        self._position[at], self._velocity[at] = _pairs(blocks, access.X), _pairs(blocks, VX)
-        columns[state.ROLL][at], columns[state.WZ][at] = blocks[:, access.ANGLE], blocks[:, SPIN]
-        columns[state.ASLEEP][at] = 0.0 if dozing is None else dozing
+            at, bodies = span(rows), self.access.bodies(rows)
+        self._position[at], columns[state.ROLL][at] = bodies.read(ORIGIN), bodies.read(ANGLE)
+        self._velocity[at], columns[state.WZ][at] = bodies.read(VELOCITY), bodies.read(SPIN)
+        columns[state.ASLEEP][at] = 0.0
+        if dozing is not None and len(dozing):
+            self._velocity[dozing] = columns[state.WZ][dozing] = 0.0
+            columns[state.ASLEEP][dozing] = 1.0

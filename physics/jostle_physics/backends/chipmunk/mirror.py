@@ -5,13 +5,14 @@ from collections.abc import Mapping
 import numpy as np
 
 from jostle_physics import state
-from jostle_physics.backends.chipmunk.access import ANGLE, SPIN, VX, VY, WIDE, Access, X, Y
+from jostle_physics.backends.chipmunk.access import ANGLE, ORIGIN, SPIN, VELOCITY, Access
 from jostle_physics.backends.chipmunk.records import Solid
+from jostle_physics.backends.rows import pairs
 from jostle_physics.state import StateTable
 from jostle_physics.vectors import Vec3
 from jostle_physics.world import Floats, Rows
 
-_WATCHED = [X, Y, ANGLE, VX, VY, SPIN]
+# What is watched: x, y and the angle, and then the speeds of those.
 _POSE, _SPEEDS = slice(0, 3), slice(3, 6)
 _TABLE_SPEEDS = np.array([state.VX, state.VY, state.WZ], np.intp)
 
@@ -19,7 +20,7 @@ _TABLE_SPEEDS = np.array([state.VX, state.VY, state.WZ], np.intp)
 class Mirror:
     def __init__(self, table: StateTable, access: Access, solids: Mapping[int, Solid]) -> None:
         self._table, self._access, self._solids = table, access, solids
-        self._seen = np.zeros((len(table.rows), len(_WATCHED)))  # in the engine, at the last look
+        self._seen = np.zeros((len(table.rows), 6))  # in the engine, at the last look
         self._members: dict[int, None] = {}
         self._all: Rows | None = None
 
@@ -40,7 +41,11 @@ class Mirror:
         return self._all
 
     def _load(self, rows: Rows) -> Floats:
-        return self._access.load(rows, WIDE)[:, _WATCHED]
+        bodies, watched = self._access.bodies(rows), np.empty((len(rows), 6))
+        for column, vector, number in ((0, ORIGIN, ANGLE), (3, VELOCITY, SPIN)):
+            pairs(watched, column)[:] = bodies.read(vector)
+            watched[:, column + 2] = bodies.read(number)
+        return watched
 
     def note(self, row: int) -> None:
         """A body's pose is none of the game's doing."""

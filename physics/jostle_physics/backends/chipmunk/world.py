@@ -23,6 +23,7 @@ from jostle_physics.backends.chipmunk.springs import LINKS
 from jostle_physics.backends.chipmunk.sweeps import Sweeps
 from jostle_physics.backends.chipmunk.touches import Touches
 from jostle_physics.backends.chipmunk.volumes import volumes
+from jostle_physics.backends.rows import pairs
 from jostle_physics.outlines import Point
 from jostle_physics.settings import WorldSettings
 from jostle_physics.state import STRIDE, StateTable
@@ -119,7 +120,7 @@ class ChipmunkWorld(World):
         exchange.take_pushes(slice_dt, substeps)
         if touches.has_survey:
             self._casts.refile()
-            anything_asleep = bool(exchange.access.asleep(exchange.moving).any())
+            anything_asleep = bool(exchange.access.bodies(exchange.moving).asleep().any())
             for body in list(touches.survey(anything_asleep)):
                 body.activate()
         if self._ccd.bodies:
@@ -293,9 +294,8 @@ class ChipmunkWorld(World):
         self._glides.set(self._solids[body].body, (position.x, position.y, rotation.z))
 
     def poses(self, bodies: Rows) -> tuple[Floats, Floats]:
-        blocks = self._exchange.access.load(bodies, access.WIDE)
-        poses = np.zeros((len(bodies), 6))
-        poses[:, :2], poses[:, 5] = blocks[:, access.X :], blocks[:, access.ANGLE]
+        natives, poses = self._exchange.access.bodies(bodies), np.zeros((len(bodies), 6))
+        pairs(poses, 0)[:], poses[:, 5] = natives.read(access.ORIGIN), natives.read(access.ANGLE)
         return poses[:, :3], poses[:, 3:]
 
     def center_of_mass(self, body: int) -> Vec3:
