@@ -134,7 +134,7 @@ def first_branch(parts: Parts) -> Linked:
 def next_branch(parts: Parts) -> Linked:
     earlier, keyword, (condition, *then, body) = parts
     span = _span([keyword, condition, *then, *body[-1:]])
-    return earlier, tree.Branch(span, condition, body, has_then=bool(then))
+    return earlier, tree.Branch(span, condition, body)
 
 
 def branch(parts: Parts) -> Parts:

@@ -198,7 +198,6 @@ class Evaluate(Statement):
 class Branch(Node):
     condition: Expression
     body: list[Statement]
-    has_then: bool
 
 
 @dataclass(eq=False, slots=True)

@@ -103,16 +103,6 @@ class Joints:
         if row in self._by_row:
             self._strained = None
 
-    def joined_to(self, row: int, *, apart_only: bool = False) -> list[int]:
-        """The bodies that joints tie to this one, or only those that they stop it from meeting."""
-        return [
-            end.record.row
-            for link in self._by_row.get(row, ())
-            if link.holds and not (apart_only and link.definition.collide_connected)
-            for end in link.ends
-            if end.record is not None and end.record.row != row
-        ]
-
     def _mass_of(self, row: int) -> float:
         return self._engine.bodies[row].mass
 
