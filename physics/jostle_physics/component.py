@@ -116,6 +116,8 @@ class Component(Declared):
 
     def _state(self) -> object:
         """What the state hash covers of it, beyond the table."""
+        if not self._references:
+            return list(self._values.values())
         references = {name: getattr(self._values[name], "id", None) for name in self._references}
         return list({**self._values, **references}.values())
 

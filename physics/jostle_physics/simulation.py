@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple, TypeVar, cast
 
+from msgspec import msgpack
+
 from jostle_physics import state
 from jostle_physics.backends import create_world
 from jostle_physics.component import Component, System
@@ -405,9 +407,13 @@ class Simulation:
             )
             for each in self.by_row.values()
         ]
-        return (
-            rows.tobytes()
-            + ascii(
-                (air, kept, self._gravity, self.layers.meets, self.ignored.state(), described)
-            ).encode()
-        )
+        shared = (air, kept, self._gravity, self.layers.meets, self.ignored.state())
+        return rows.tobytes() + ascii(shared).encode() + _packed(described)
+
+
+def _packed(plain: object) -> bytes:
+    """Equal data gives equal bytes, many times sooner than `ascii` does."""
+    try:
+        return msgpack.encode(plain, enc_hook=ascii)
+    except (UnicodeError, OverflowError):  # Lua's strings may hold any bytes
+        return ascii(plain).encode()

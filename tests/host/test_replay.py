@@ -173,20 +173,58 @@ def test_a_missed_builtin_is_a_divergence(game, when, tick):
     assert (result.diverged_at, "ping" in result.difference) == (tick, True)
 
 
-@pytest.mark.parametrize(
-    ("others", "words"),
-    [
-        (0, "variable s.n of node 'a' (id 1) was 10, and is now 20"),
-        (150, "node 'a' (id 1) differs; among all nodes, so does variable s.n"),
-    ],
-)
-def test_an_edit_is_named_by_the_closing_check(game, others, words):
+@pytest.mark.parametrize("others", [0, 150])
+def test_an_edit_is_named_by_the_closing_check(game, others):
     source = "n = 0 function fixed_update() n = n + 1 end"
     with record(game, source, *[{"name": "rock"}] * others) as host:
         host.step(10)
     game.edit("s.lua", "+ 1", "+ 2")
     result = replayed(game, edited=True)
+    words = "variable s.n of node 'a' (id 1) was 10, and is now 20"
     assert (result.diverged_at, result.difference) == (10, words)
+
+
+def test_a_large_world_names_the_node_that_moved_otherwise(game):
+    rocks = [crate(f"rock{n}", (3 * n, 0)) for n in range(1, 60)]
+    with record(game, "", *rocks) as host:
+        host.step()
+        host.find("rock40").native.velocity = (1e-9, 0)  # which no recording sees
+        host.step(5)
+    assert replayed(game).difference == "the pose or motion of node 'rock40' (id 41) differs"
+
+
+def test_a_divergence_tells_of_another_version(game):
+    with record(game, "n = 1") as host:
+        host.step()
+    game.edit("s.lua", "1", "2")
+    assert "recorded with" not in replayed(game, edited=True).difference
+    game.edit("run.jsonl", '"made_with":"Jostle ', '"made_with":"Jostle 99.')
+    assert replayed(game).difference is None
+    assert "it was recorded with Jostle 99." in replayed(game, edited=True).difference
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        "hidden = 2",
+        "shown = nil",
+        "_G['made' .. 'up'] = 1",
+        "params.gain = 2",
+        "nested.list[1] = 2",
+        "after(1, start)",
+        "math.random()",
+        "node.data.mark = 1",
+        "node.body.ccd = true",
+        "node.name = 'b\\255'",
+    ],
+)
+def test_the_hash_covers_each_instance_of_a_script(game, change):
+    source = "defaults = { gain = 1 } local hidden = 1 shown = 1 nested = { list = { 1 } }"
+    game.write("s.lua", f"{source} function start() end function change() {change} end")
+    host = game.start(*(crate(name, scripts=["s.lua"]) for name in "ab"))
+    before = host.state_hash()
+    host.find("b").script("s").call("change")
+    assert host.state_hash() != before
 
 
 def test_an_edited_replay_skips_reloads(game):

@@ -2,6 +2,8 @@
 
 import json
 import os
+import platform
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -39,6 +41,18 @@ class Recording(NamedTuple):
     file: str
     steps: list[Step]  # the first is the start
     ends: list[int]  # the offset after each step's line
+    made_with: str
+
+
+def made_with() -> str:
+    """A recording repeats only where this is the same."""
+    from importlib.metadata import PackageNotFoundError, version
+
+    try:
+        release = version("jostle")
+    except PackageNotFoundError:  # a frozen game may ship without metadata
+        release = "of an unknown version"
+    return f"Jostle {release} on {sys.platform} {platform.machine()}"
 
 
 def read_recording(path: str | os.PathLike[str]) -> Recording:
@@ -72,7 +86,8 @@ def _parse(file: str, content: bytes) -> Recording:
     header, *lines = content.split(b"\n")[:-1] or [b""]
     if not lines:
         raise RecordingError(file, "this recording was cut off before its scene")
-    recording, end = Recording(file, [], []), len(header) + 1
+    maker = str((_header_of(header) or {}).get("made_with", "another program"))
+    recording, end = Recording(file, [], [], maker), len(header) + 1
     for number, line in enumerate(lines, 2):
         with expecting_sense(file, number):
             step = json.loads(line)
@@ -134,7 +149,7 @@ class LogFile:
         with _blaming(self.file, "written"):
             if self._stream is None:
                 self._stream = self.path.open("w+b")
-                self.write({"format": FORMAT, "version": VERSION})
+                self.write({"format": FORMAT, "version": VERSION, "made_with": made_with()})
             self._stream.write(json.dumps(step, separators=(",", ":")).encode() + b"\n")
             self._stream.flush()
 

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, Protocol
 from jostle.lifetime import Setup, start_world
 from jostle.recording.actions import ACTIONS, RELOAD, TICK
 from jostle.recording.codec import AbsentError, decode
+from jostle.recording.facts import facts_of
 from jostle.recording.folder import TapedFolder
 from jostle.recording.identities import Identities
 from jostle.recording.logfile import Recording, RecordingError, Step, expecting_sense
@@ -47,6 +48,8 @@ class Player(Tape):
         super().__init__(host, TapedFolder(root), identities)
         self.diverged_at: int | None = None
         self.difference: str | None = None
+        # If a large world has diverged under edited files: after how many steps, and its facts.
+        self.unexplained: tuple[int, dict[str, str]] | None = None
         self._recording, self._edited, self._audience = recording, edited, audience
         self._calls: dict[int, dict[str, deque[Step]]] = {}  # by tick and name
         self._step: Step = {}
@@ -79,6 +82,8 @@ class Player(Tape):
                 with self._expecting_sense():
                     self.checks.follow(step["check"])
                     self._diverge(self.checks.difference(step["check"]), step["tick"])
+                if self.diverged_at is not None and self._edited and "values" not in step["check"]:
+                    self.unexplained = self._line - 1, facts_of(self.host)
         self._notice_unmade_calls(float("inf"))
         self.folder.uses_disk = True
         self.host._game.journal.unraised = None

@@ -8,10 +8,12 @@ from typing import Any
 
 from jostle.arguments import checked, checked_path
 from jostle.host import Host
+from jostle.journal import muted_logger
 from jostle.recording import signatures
 from jostle.recording.actions import FRAME, TICK
+from jostle.recording.facts import facts_of, first_difference
 from jostle.recording.identities import Identities
-from jostle.recording.logfile import Recording, Step, expecting_sense, read_recording
+from jostle.recording.logfile import Recording, Step, expecting_sense, made_with, read_recording
 from jostle.recording.player import Audience, Player
 from jostle_api.catalogue import Catalogue
 from jostle_physics import values
@@ -60,13 +62,31 @@ def play_back(
         recorded = {e["name"]: signatures.stand_in(e) for e in recording.steps[0]["builtins"]}
     host = Host._blank()
     player = Player(host, recording, root, Identities(), edited=edited, audience=audience)
+    functions = list((recorded | given).values())
     try:
-        player.play(_steps_until(recording.steps, last), (recorded | given).values(), vm)
+        player.play(_steps_until(recording.steps, last), functions, vm)
+        difference = player.difference
+        if player.unexplained:
+            count, now = player.unexplained
+            then = _recorded_facts(recording, root, count, list(recorded.values()))
+            difference = (then and first_difference(then, now)) or difference
     except BaseException:
         host.close()
         raise
     host._game.use_tape(None)
-    return Replay(host, player.diverged_at, player.difference)
+    if difference and recording.made_with != (here := made_with()):
+        difference += f" (it was recorded with {recording.made_with}, and this is {here})"
+    return Replay(host, player.diverged_at, difference)
+
+
+def _recorded_facts(
+    recording: Recording, root: Path, count: int, builtins: Iterable[Callable[..., Any]]
+) -> dict[str, str] | None:
+    """What a large world's check has no room for is found by running the recorded code again."""
+    with Host._blank() as host, muted_logger():
+        player = Player(host, recording, root, Identities())
+        player.play(count, builtins)
+        return facts_of(host) if player.diverged_at is None else None
 
 
 def _root(recording: Recording) -> Path:

@@ -229,7 +229,7 @@ class Body(Component):
 
     def _state(self) -> object:
         # The table has the velocities, whoever wrote them.
-        return [value for name, value in self._values.items() if not name.endswith("velocity")]
+        return list({**self._values, "velocity": None, "angular_velocity": None}.values())
 
     def _get_kinematic(self) -> bool:
         return bool(self._values["type"] == "kinematic")

@@ -1,18 +1,17 @@
 -- What Python reads and writes of instances and of nodes' data.
 
+local census = require("census")
 local collections = require("collections")
 local dispatch = require("dispatch")
 local handles = require("handles")
 local instances = require("instances")
 local kinds = require("kinds")
-local modules = require("modules")
 local nodes = require("nodes")
 local ordered = require("ordered")
 local params = require("params")
 local platform = require("platform")
 local programs = require("programs")
 local scripts = require("scripts")
-local timers = require("timers")
 
 local inspection = {}
 
@@ -110,32 +109,7 @@ function inspection.set_data(node, path, contents)
   collections.were_lists[target] = collections.is_list(contents) or nil
 end
 
-local function timer_states(instance)
-  local states = {}
-  for _, timer in ipairs(timers.of(instance)) do
-    states[#states + 1] = { timer.kind, timer.due, timer.seconds }
-  end
-  return states
-end
-
---- Everything of the scripts' that the state hash covers, in a repeatable order.
-function inspection.everything()
-  local found = { instances = {}, modules = {}, data = {} }
-  for _, instance in ordered.pairs(instances.by_id) do
-    found.instances[#found.instances + 1] = {
-      node = instance.node, script = instance.program.name, variables = scripts.variables(instance),
-      params = instance.params, machine = instance.machine, timers = timer_states(instance),
-      random = { instance.random_a, instance.random_b },
-    }
-  end
-  for path, module in pairs(modules.loaded) do
-    found.modules[path] = { variables = scripts.variables(module), value = modules.require(path) }
-  end
-  for id, record in pairs(handles.all()) do
-    found.data[tostring(id)] = record.data and next(record.data) ~= nil and record.data or nil
-  end
-  return found
-end
+inspection.everything = census.take
 
 --- Seconds spent in the hooks that run every tick or frame, by file.
 function inspection.seconds()

@@ -44,6 +44,8 @@ local function is_supplied(instance, key, value)
     or key == "params" and rawequal(value, instance.params) or sandbox.is_private_library(value)
 end
 
+scripts.is_supplied = is_supplied
+
 function scripts.has(instance, key)
   local value = rawget(instance.globals, key)
   return (value ~= nil or instance.program.variables[key]) and not is_supplied(instance, key, value)
