@@ -14,7 +14,8 @@ local chunk, budget = ...
 local steps = { [0] = budget }
 local function exceeded() error("out of steps", 2) end
 local function pass(...) return ... end
-local factory = assert(load(chunk, "=s.lua", "t", {}))(steps, exceeded, pass)
+local function writable(t) return t end
+local factory = assert(load(chunk, "=s.lua", "t", {}))(steps, exceeded, pass, writable)
 local builtins = setmetatable({ fail = function() error("failed", 2) end }, { __index = _G })
 local globals, locals = setmetatable({}, { __index = builtins }), {}
 local bound = { log = function() return "bound log" end }

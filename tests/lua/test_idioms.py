@@ -35,6 +35,13 @@ IDIOMS = {
     "local t = {a = 1, b = 2, 3} for k in pairs(t) do t[k] = nil end log(next(t))": "nil nil",
     "local t = {b = 1, a = 2} log(next(t)) log(next(t, 'a'))": "a 2 | b 1",
     "math.randomseed(4) local a = math.random() math.randomseed(4) log(a == math.random())": "true",
+    "local t = {{1}, 2} t[1][1], t[2] = t[2], 7 t[2] *= 2 log(t)": "{{2}, 14}",
+    "log(('%08x %X %d%%'):format(-1, -255.5, -2))": "ffffffffffffffff FFFFFFFFFFFFFF01 -2%",
+    "log(('%5.1f|%-4s|%g'):format(0 / 0, 0 / 0, -(0 / 0)))": "  nan|nan |nan",
+    "for _, v in ipairs(setmetatable({1}, {__ipairs = error})) do log(v) end": "1",
+    "log(require('bit').band(6, 3), require('math') == math)": "2 true",
+    "function table.first() end local n = 0 for _, f in pairs(table) do "
+    "if f == table.insert or f == table.first then n += 1 end end log(n)": "2",
     "log(math.random(3, 3), math.random(1))": "3 1",
     "log(vec2(1, 2) + vec3(1, 1, 1), vec2(1, 2) - vec2(1, 1))": "(2, 3, 1) (0, 1, 0)",
     "log(-vec2(1, 0))": "(-1, 0, 0)",
@@ -53,3 +60,10 @@ def test_an_idiom(logged, code):
 def test_a_variable_may_take_a_builtins_name(game):
     host = game.run("function fixed_update() count = (count or 0) + 1 end", ticks=2)
     assert host.find("a").script("s").state == {"count": 2}
+
+
+def test_start_and_timers_get_no_surplus_arguments(game):
+    source = """
+        local function report(...) log(select('#', ...)) end
+        function start(...) report(...) after(0, report) every(0, report) end"""
+    assert [line.text for line in game.run(source, ticks=2).log] == ["1", "0", "0"]

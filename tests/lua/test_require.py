@@ -34,3 +34,10 @@ def test_a_modules_error_is_at_its_own_line(game, fault):
     game.write("tools.lua", f"local x = 1\n{fault}")
     error = game.run("require('tools')", strict=False).errors[0]
     assert (error.file, error.line) == ("tools.lua", 2)
+
+
+def test_a_module_finds_its_neighbours_by_its_own_name(game):
+    game.write("lib/ui/init.lua", "return require((...) .. '.button')")
+    game.write("lib/ui/button.lua", "return require((...):match('(.-)[^%.]+$') .. 'theme')")
+    game.write("lib/ui/theme.lua", "return ...")
+    assert texts(game.run("function start() log(require('lib.ui')) end")) == ["lib.ui.theme"]

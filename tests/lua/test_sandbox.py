@@ -38,11 +38,27 @@ def test_table_functions_refuse_a_vector(refused, function):
     refused(f"table.{function}(vec3(3, 2, 1))", "vector cannot be changed")
 
 
+@pytest.mark.parametrize(
+    ("code", "words"),
+    [
+        ("local v = vec2(1, 2) v[1] = 5", "vector cannot be changed"),
+        ("box.position[2] += 1", "vector cannot be changed"),
+        ("local l = {vec2()} x, l[1][3] = 1, 2", "vector cannot be changed"),
+        ("box.color = 'red'; (box.color)[4] = 0", "color cannot be changed"),
+        ("grid[1] = 0", "index global 'grid' nil"),
+        ("local row = 5 row[1] += 1", "index local 'row' number"),
+        ("local t = {} t.cells[2] = 0", "index field 'cells' nil"),
+    ],
+)
+def test_a_numbered_slot_is_written_only_in_a_table(refused, code, words):
+    refused(code, words)
+
+
 def test_each_listener_has_its_own_hit_and_vectors(game):
     spoiler = """
         function start() emit('e', {at = vec3(1, 2, 3)}) end
-        function on_event(_, _, data) data.at[1] = 9 end
-        function on_collision_enter(_, _, hit) hit.speed = -1 hit.normal[3] = 9 end"""
+        function on_event(_, _, data) data.at[#data.at - 2] = 9 end
+        function on_collision_enter(_, _, hit) hit.speed = -1 hit.normal[#hit.normal] = 9 end"""
     reader = """
         function on_event(_, _, data) log(data.at.x) end
         function on_collision_enter(_, _, hit) log(hit.speed > 0, hit.normal.z) end"""
@@ -58,7 +74,7 @@ def test_each_listener_has_its_own_hit_and_vectors(game):
         "v = {} v[v] = v v.v = v",
         "v = {} for i = 1, 20000 do v = {v} end",
         "v = {0 / 0, 1 / 0, '\\255', [1.5] = print, [true] = coroutine.create(print)}",
-        "v = vec3() v[1], v[2] = {}, nil",
+        "v = vec3() v[#v - 2], v[#v - 1] = {}, nil",
         "v = setmetatable({}, {__index = error, __len = error, __tostring = error, __eq = error})",
         "local s = ('x'):rep(1e6) v = {} for i = 1, 2000 do v[i] = s end",
     ],

@@ -14,13 +14,18 @@ local definition = {
   RESULT = "#result",
 }
 
+--- What a module sees as `...`, by which libraries find their other files.
+local function module_name(file)
+  return (file:gsub("%.%a+$", ""):gsub("/init$", ""):gsub("/", "."))
+end
+
 local function define_lua(owner, code, scope)
   local globals = scope.globals
   globals._G, globals.node, globals.params = globals, owner.node, scope.params
   debug.setmetatable(globals, code.defining)
   local run, rebind = code.factory(globals, scope.locals, owner.bound)
   local steps_before = budget.used()
-  local result = run()
+  local result = run(not scope.params and module_name(code.file) or nil)
   scope.took_steps = budget.used() > steps_before
   scope.hooks, scope.rebind = globals, rebind
   debug.setmetatable(globals, code.environment)

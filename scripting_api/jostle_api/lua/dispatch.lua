@@ -57,7 +57,15 @@ end
 function dispatch.protect(instance, fn, a, b, c, d)
   local outer, left, before = running.instance, steps[0], steps[1]
   running.instance, steps[0], steps[1] = instance, SLICE, 0
-  local ok, result = xpcall(fn, failures.handler, a, b, c, d)
+  local ok, result
+  -- A function such as `log` counts its arguments, nils included.
+  if b ~= nil or c ~= nil or d ~= nil then
+    ok, result = xpcall(fn, failures.handler, a, b, c, d)
+  elseif a ~= nil then
+    ok, result = xpcall(fn, failures.handler, a)
+  else
+    ok, result = xpcall(fn, failures.handler)
+  end
   -- The outer call pays too, or nesting would multiply the limit.
   running.instance, steps[0], steps[1] = outer, left - budget.used(), before
   if ok then

@@ -11,6 +11,8 @@ local shared = require("sandbox").shared
 local snapshot = require("snapshot")
 local top_level = require("top_level")
 
+local LIBRARIES = require("safe_libraries")
+
 local modules = {
   loaded = {}, -- path → module
   users = {}, -- path → the files whose top level asked for it
@@ -97,6 +99,8 @@ end
 function shared.require(name)
   if type(name) ~= "string" then
     kinds.refuse("require", "name", "text", name)
+  elseif LIBRARIES[name] then
+    return shared[name]
   end
   local user = top_level.scope
   paths[name] = paths[name] or bridge.ask("locate_module", name, user and user.code.file)

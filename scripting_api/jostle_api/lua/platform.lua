@@ -23,7 +23,7 @@ if platform.has_jit then
 
   platform.new_table = require("table.new")
   platform.forget_compiled_code = jit.flush
-  platform.setmetatable = setmetatable
+  platform.setmetatable, platform.ipairs, platform.format = setmetatable, ipairs, string.format
   platform.insert, platform.remove = table.insert, table.remove
   platform.bit = require("bit")
 else
@@ -61,6 +61,18 @@ else
     rawset(metatable, "__gc", finalizer)
     return target
   end
+
+  local next_item = ipairs({})
+
+  -- LuaJIT knows no __ipairs.
+  function platform.ipairs(list)
+    if type(list) ~= "table" then
+      error(("bad argument #1 to 'ipairs' (table expected, got %s)"):format(type(list)), 0)
+    end
+    return next_item, list, 0
+  end
+
+  platform.format = require("portable_format")
 
   -- LuaJIT takes a place outside the list, where Lua 5.2 raises an error.
   local insert, remove = table.insert, table.remove

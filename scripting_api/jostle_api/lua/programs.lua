@@ -36,7 +36,7 @@ local function run_chunk(file)
   elseif file.language == "behavior" then
     return chunk(require)
   end
-  return chunk(budget.steps, budget.exceeded, safe_base.pass)
+  return chunk(budget.steps, budget.exceeded, safe_base.pass, safe_base.writable)
 end
 
 --- Python's description of a file, with its chunk loaded: `module` and each of `programs` is the

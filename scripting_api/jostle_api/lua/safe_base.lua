@@ -9,8 +9,11 @@ local platform = require("platform")
 local text = require("text")
 local top_level = require("top_level")
 
+local metatable_of = debug.getmetatable
+local Color, Vec = require("color").metatable, require("vec3").metatable
+
 local base = {
-  assert = assert, error = error, getmetatable = getmetatable, ipairs = ipairs,
+  assert = assert, error = error, getmetatable = getmetatable, ipairs = platform.ipairs,
   rawequal = rawequal, rawget = rawget, select = select, setmetatable = platform.setmetatable,
   tonumber = tonumber, type = type, unpack = platform.unpack, _VERSION = "Lua 5.1",
 }
@@ -52,6 +55,18 @@ function safe.check_writable(function_name, t)
   end
 end
 
+--- Stands around the `t` of `t[1] = …`: Lua itself asks no metatable about a slot that is filled.
+--- `holder` is the rewriter's name for `t`.
+function safe.writable(t, holder)
+  local metatable = metatable_of(t)
+  if metatable == Vec or metatable == Color then
+    metatable.__newindex()
+  elseif type(t) ~= "table" then
+    error(("attempt to index local '%s' (a %s value)"):format(holder, type(t)), 2)
+  end
+  return t
+end
+
 function base.rawset(t, key, value)
   safe.check_writable("rawset", t)
   return (rawset(t, key, value))
@@ -61,7 +76,7 @@ local serial_of, serials = setmetatable({}, { __mode = "k" }), 0
 local HAS_ADDRESS = { table = true, ["function"] = true, thread = true }
 
 function base.tostring(value)
-  local kind, metatable = type(value), debug.getmetatable(value)
+  local kind, metatable = type(value), metatable_of(value)
   if kind == "number" then
     return (text.number(value))
   elseif not HAS_ADDRESS[kind] or metatable and rawget(metatable, "__tostring") then

@@ -41,7 +41,7 @@ for name, fn in pairs(patterns) do
 end
 
 -- Lua's messages call a function by the name of the variable that holds it.
-local format, rep = string.format, string.rep
+local format, rep = platform.format, string.rep
 local lower, upper, reverse = string.lower, string.upper, string.reverse
 local concat, sort, insert, remove = table.concat, table.sort, platform.insert, platform.remove
 

@@ -27,6 +27,9 @@ local function extend_privately(name, library, key, value)
   local copy = rawget(scope.globals, name)
   if not private_libraries[copy] then
     copy = setmetatable({}, debug.getmetatable(library).for_copies)
+    for member, held in next, safe_base.contents_of[library] do
+      copy[member] = held
+    end
     private_libraries[copy] = true
     rawset(scope.globals, name, copy)
     for slot, held in next, scope.locals do

@@ -6,7 +6,7 @@
 
 local budget = require("budget")
 local new_table = require("platform").new_table
-local pass = require("safe_base").pass
+local pass, writable = require("safe_base").pass, require("safe_base").writable
 local snapshot = require("snapshot")
 
 local twins = {}
@@ -75,7 +75,7 @@ function twins.make_functions(scopes)
     local model, instance = scope.model, scope.instance
     if model and not model.make then
       local chunk = assert(load(model.code.functions.lua, model.code.chunk, "t", {}))
-      model.make = chunk(budget.steps, budget.exceeded, pass)
+      model.make = chunk(budget.steps, budget.exceeded, pass, writable)
     end
     scope.functions = model and model.make(instance.globals, instance.locals, instance.bound)
   end

@@ -19,14 +19,17 @@ from jostle_api.rewriter.uses import Use, global_uses
 
 __all__ = ["LuaSyntaxError", "Position", "Rewritten", "Use", "rewrite"]
 
+# `require` gives these without looking for a file.
+_LIBRARIES = frozenset(("bit", "coroutine", "math", "string", "table"))
+
 
 @dataclass(frozen=True)
 class Rewritten:
     """A file's chunk, and what was learnt about its names. Each dict is in source order."""
 
     lua: str
-    """Called with `(steps, exceeded, pass)`, it returns `factory(globals, locals, bound)`, which
-    returns `top_level, rebind`."""
+    """Called with `(steps, exceeded, pass, writable)`, it returns
+    `factory(globals, locals, bound)`, which returns `top_level, rebind`."""
     functions: Functions | None
     assigned: dict[str, Position]
     """The first assignment of each global."""
@@ -61,7 +64,7 @@ def rewrite(source: str, *, is_bound: Callable[[str], bool], max_nesting: int) -
     slots = Slots(outline)
     requires: dict[str, int] = {}
     for callee, module in outline.requires:
-        if slots.is_builtin(callee):
+        if slots.is_builtin(callee) and module not in _LIBRARIES:
             requires.setdefault(module, tokens.line(callee.token))
     edited = edit_tokens(tokens, outline, slots, is_bound)
     return Rewritten(

@@ -15,10 +15,7 @@ from jostle_api.rewriter.outline import (
 )
 from jostle_api.rewriter.slots import Slots
 
-_HEAD = (
-    f"local {STEPS},{EXCEEDED},{PASS}=... "
-    f"return function({GLOBALS},{LOCALS},{BOUND}) local {RECEIVER} return function(...) "
-)
+_HEAD = names.HEAD + "function(...) "
 _TAIL = f" end,function(globals,locals) {GLOBALS},{LOCALS}=globals,locals end end"
 _COUNT_STEP = f" {STEPS}[0]={STEPS}[0]-1 if {STEPS}[0]<0 then {EXCEEDED}() end "
 _PER_INSTANCE_MATH = ("random", "randomseed")
@@ -134,6 +131,9 @@ class _Emitter:
                     out[statement.locals[-1].token] += "=nil"
         for function in outline.function_statements:
             self._define_function(function)
+        for root, first, bracket in outline.axis_writes:
+            holder = self._object_name(root, bracket)
+            self._wrap(f" {names.WRITABLE}(", first, bracket - 1, f',"{holder}")')
         for assignment in outline.compound_assignments:
             self._expand(assignment)
         # LuaJIT wants `break` last in its block, and has no empty statement.

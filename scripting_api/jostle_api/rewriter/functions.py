@@ -5,13 +5,9 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from jostle_api.rewriter.lexer import Tokens
-from jostle_api.rewriter.names import BOUND, EXCEEDED, GLOBALS, LOCALS, PASS, RECEIVER, STEPS
+from jostle_api.rewriter.names import HEAD
 from jostle_api.rewriter.outline import FunctionBody, Outline
 
-_HEAD = (
-    f"local {STEPS},{EXCEEDED},{PASS}=... "
-    f"return function({GLOBALS},{LOCALS},{BOUND}) local {RECEIVER} return {{"
-)
 # What can make a top level's result differ from one instance to the next, besides bound builtins.
 _PERSONAL = frozenset(("node", "params", "time", "tick", "_G", "require"))
 
@@ -38,7 +34,7 @@ def outermost_functions(
             is_random = each.name == "math" and tokens.texts[each.token + 2].startswith("random")
             if each.name in _PERSONAL or is_random or is_bound(each.name):
                 return None
-    parts, line = [_HEAD], 1
+    parts, line = [HEAD, "{"], 1
     for opener, end, is_method in bodies:
         own_self = "" if not is_method else "self" if tokens.kinds[opener + 1] == ")" else "self,"
         parts += ["\n" * (tokens.line(opener) - line), "function(", own_self]

@@ -5,7 +5,13 @@ import re
 PREFIX = "_j_"
 STEPS, EXCEEDED, PASS = PREFIX + "steps", PREFIX + "exceeded", PREFIX + "pass"
 GLOBALS, LOCALS, BOUND = PREFIX + "globals", PREFIX + "locals", PREFIX + "bound"
+WRITABLE = PREFIX + "writable"
 OBJECT, KEY, RECEIVER = PREFIX + "object", PREFIX + "key", PREFIX + "receiver"
+# How every chunk begins.
+HEAD = (
+    f"local {STEPS},{EXCEEDED},{PASS},{WRITABLE}=... "
+    f"return function({GLOBALS},{LOCALS},{BOUND}) local {RECEIVER} return "
+)
 
 _ENCODED = re.compile(rf"{PREFIX}(name|global|local|field)_(\w+)")
 

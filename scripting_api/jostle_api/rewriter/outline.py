@@ -73,6 +73,14 @@ class FunctionBody(NamedTuple):
     is_method: bool
 
 
+class AxisWrite(NamedTuple):
+    """An assignment to `[1]` … `[4]`, where a vector or a colour keeps its numbers."""
+
+    root: Reference | None
+    first: int
+    bracket: int
+
+
 class CompoundAssignment(NamedTuple):
     target: Chain
     last: int
@@ -87,6 +95,7 @@ class Outline:
     fields: list[int] = field(default_factory=list)
     """Names after a dot."""
     written_fields: set[int] = field(default_factory=set)
+    axis_writes: list[AxisWrite] = field(default_factory=list)
     table_keys: list[int] = field(default_factory=list)
     labels: list[int] = field(default_factory=list)
     """The names in labels and gotos."""

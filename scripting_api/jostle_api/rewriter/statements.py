@@ -8,6 +8,7 @@ from jostle_api.rewriter.expressions import ExpressionParser
 from jostle_api.rewriter.lexer import END_OF_FILE, FAULT, KEYWORDS, NAME, STRING, Tokens
 from jostle_api.rewriter.literals import string_value
 from jostle_api.rewriter.outline import (
+    AxisWrite,
     Chain,
     CompoundAssignment,
     FunctionBody,
@@ -20,6 +21,7 @@ from jostle_api.rewriter.scopes import BlockKind
 
 COMPOUND_OPERATORS = frozenset({"+=", "-=", "*=", "/=", "..="})
 _CALLS = ("call", "method")
+_AXES = ("1", "2", "3", "4")
 
 
 def parse(tokens: Tokens, max_nesting: int) -> Outline:
@@ -253,6 +255,8 @@ class _Parser(ExpressionParser):
             raise self.tokens.error(target.first, "only a variable or a field can be assigned to")
         if target.step == "field":
             self.outline.written_fields.add(key)
+        elif target.step == "index" and target.last == key + 1 and self.tokens.texts[key] in _AXES:
+            self.outline.axis_writes.append(AxisWrite(root, target.first, target.step_start))
         if root is None:
             return
         root.written = target.step == "name"
