@@ -6,21 +6,12 @@ from collections.abc import Callable
 from time import perf_counter
 from typing import TYPE_CHECKING, Final
 
-from jostle_api.values import Hit
-from jostle_physics.contacts import Contact
+from jostle.contact_news import tell_contacts
 
 if TYPE_CHECKING:
     from jostle.game import Game
 
 PHASES: Final = ("scripts", "components", "physics", "contacts", "removal", "frame")
-
-# By a contact's `trigger` and `phase`: the host's event. Scripts' hooks have `on_` before it.
-_CONTACT_EVENTS: Final = {
-    (trigger, phase): f"{'trigger' if trigger else 'collision'}_{phase}"
-    for trigger in (False, True)
-    for phase in ("enter", "stay", "exit")
-}
-_CONTACT_HOOKS: Final = {key: f"on_{name}" for key, name in _CONTACT_EVENTS.items()}
 
 
 class Ticker:
@@ -108,7 +99,7 @@ class Ticker:
             game.events.announce(name, data, entity, entity)
         for entity, data in game.physics.impacts.take():
             game.events.tell_host("impact", data, entity)
-        self._tell_contacts(contacts + self._stays())
+        tell_contacts(game, contacts)
         if game.adopted:
             game.adopted.catch_up(())  # the game's handlers may have removed bodies
         self._lap("contacts")
@@ -122,27 +113,3 @@ class Ticker:
         self._game.runtime.frame(self.tick, seconds)
         self._game.levels.swap_if_asked()
         self._lap("frame")
-
-    def _stays(self) -> list[Contact]:
-        game = self._game
-        listeners = game.events.listeners
-        everyone = "collision_stay" in listeners or "trigger_stay" in listeners
-        # In order of id either way, so that scripts cannot tell whether the host listens.
-        hearing = sorted(game.attachments.hearing_stays, key=lambda node: node._entity.id)
-        nodes = game.nodes.present.values() if everyone else hearing
-        return game.physics.staying(node._entity for node in nodes) if nodes else []
-
-    def _tell_contacts(self, contacts: list[Contact]) -> None:
-        events = self._game.events
-        for_scripts: list[object] = []
-        for phase, trigger, entity, other, part, other_part, point, normal, *strength in contacts:
-            hook, event = _CONTACT_HOOKS[trigger, phase], _CONTACT_EVENTS[trigger, phase]
-            scripts_hear = hook in entity.handle._hooks
-            if scripts_hear or event in events.listeners:
-                nodes = (other.handle, part.handle, other_part.handle)
-                hit = Hit(*nodes, point, normal, 0.0, *strength)
-                events.tell_host(event, hit, entity)
-                if scripts_hear:
-                    for_scripts += (hook, entity.handle, hit)
-        if for_scripts:
-            self._game.runtime.contacts(for_scripts)

@@ -4,7 +4,9 @@ A body hears one enter and one exit for each other body, however many of their c
 A part hears the same of its own collider.
 """
 
+from collections import defaultdict
 from collections.abc import Iterable
+from functools import cache, reduce
 from typing import Literal, NamedTuple, TypeAlias
 
 from jostle_physics.entity import Entity
@@ -38,20 +40,21 @@ class Owner(NamedTuple):
     trigger: bool
 
 
-class _Meeting:
-    """One node's contact with one other body."""
+# One node's contact with one other body: its latest record, the step in which it began, and the
+# colliders that touch. A plain tuple, as a busy world makes and drops hundreds in a tick.
+_Meeting: TypeAlias = tuple[Contact, int, tuple[_Pair, ...]]
+# Records by a key that sorts them: by who is told, then by the other, with triggers last.
+_Records: TypeAlias = dict[int, Contact]
 
-    __slots__ = ("entered", "last", "pairs")
-
-    def __init__(self, last: Contact, entered: int) -> None:
-        self.last = last
-        self.entered = entered
-        # The touching colliders, each with whether the node's own is the first.
-        self.pairs: dict[_Pair, bool] = {}
+_new_tuple = tuple.__new__  # twice as quick as a named tuple's own constructor
 
 
-def _order(contact: Contact) -> tuple[int, int, bool]:
-    return contact.entity.id, contact.other.id, contact.trigger
+def _key(entity: Entity, other: Entity, trigger: bool) -> int:
+    return entity.id << 41 | other.id << 1 | trigger
+
+
+def _in_order(records: _Records) -> list[Contact]:
+    return [records[key] for key in sorted(records)]
 
 
 def _strongest(known: Contact, more: Contact) -> Contact:
@@ -60,105 +63,116 @@ def _strongest(known: Contact, more: Contact) -> Contact:
     return faster._replace(impulse=known.impulse + more.impulse)
 
 
+def _bare(phase: Phase, last: Contact) -> Contact:
+    """A record for colliders that the engine has nothing to say of."""
+    _, trigger, entity, other, part, other_part, point, normal, _, _ = last
+    fields = (phase, trigger, entity, other, part, other_part, point, normal, 0.0, 0.0)
+    return _new_tuple(Contact, fields)
+
+
 class Contacts:
     def __init__(self, world: World) -> None:
         self._world = world
         self.owners: dict[ColliderId, Owner] = {}
-        self._pairs: dict[_Pair, list[_Meeting]] = {}
-        self._meetings: dict[Entity, dict[tuple[Entity, bool], _Meeting]] = {}
+        self._pairs: dict[_Pair, list[tuple[Entity, int]]] = {}  # the meetings that each is in
+        self._meetings: defaultdict[Entity, dict[int, _Meeting]] = defaultdict(dict)
         self._steps = 0
         self.supplied: dict[_Pair, Touch] = {}  # characters' touches, which the world cannot see
-        self._blows: dict[Entity, list[Contact]] = {}
+        self._begun: list[Contact] = []  # the last step's enters, before any were merged
+        self._blows: dict[Entity, list[Contact]] | None = None
 
     def digest(self, events: StepEvents) -> list[Contact]:
         """A step's exits, then its enters, each by node id; then the exits of passing touches."""
         self._steps += 1
-        self._blows.clear()
+        self._begun, self._blows = [], None
         if not events.began and not events.ended:
             return []
         # Beginnings count first, so that a contact outlives the collider that an edit replaced.
-        entered: list[_Meeting] = []
-        for touch in events.began:
-            self._begin(touch, entered)
-        left = [meeting for pair in events.ended for meeting in self._end(pair)]
-        exits = {True: list[Contact](), False: list[Contact]()}
-        for meeting in left:
-            if meeting.last.entity.alive:
-                record = Contact("exit", *meeting.last[1:8], 0.0, 0.0)
-                exits[meeting.entered == self._steps].append(record)
-        enters = [meeting.last for meeting in entered]
-        groups = (exits[False], enters, exits[True])
-        return [contact for group in groups for contact in sorted(group, key=_order)]
+        enters = self._begin(events.began)
+        exits, passing = self._end(events.ended)
+        return _in_order(exits) + _in_order(enters) + _in_order(passing)
 
-    def _record(self, phase: Phase, entity: Entity, touch: Touch, is_first: bool) -> Contact:
+    def _records(self, phase: Phase, touch: Touch) -> list[Contact]:
+        """What the two bodies would be told of a touch, and then their parts."""
         first, second, point, normal, speed, impulse = touch
-        own, other = self.owners[first], self.owners[second]
-        if is_first:
-            normal = -normal
-        else:
-            own, other = other, own
-        trigger = own.trigger or other.trigger
-        return Contact(
-            phase, trigger, entity, other.body, own.part, other.part, point, normal, speed, impulse
-        )
+        a, a_part, a_trigger = self.owners[first]
+        b, b_part, b_trigger = self.owners[second]
+        trigger, (x, y, z) = a_trigger or b_trigger, normal
+        back = _new_tuple(Vec3, (0.0 - x, 0.0 - y, 0.0 - z))
+        to_a = (phase, trigger, a, b, a_part, b_part, point, back, speed, impulse)
+        to_b = (phase, trigger, b, a, b_part, a_part, point, normal, speed, impulse)
+        records = [_new_tuple(Contact, to_a), _new_tuple(Contact, to_b)]
+        if a_part is not a:
+            records.append(records[0]._replace(entity=a_part))
+        if b_part is not b:
+            records.append(records[1]._replace(entity=b_part))
+        return records
 
-    def _begin(self, touch: Touch, entered: list[_Meeting]) -> None:
-        pair = touch[:2]
-        joined = self._pairs[pair] = []
-        for is_first in (True, False):
-            body, part, _ = self.owners[pair[not is_first]]
-            for entity in (body,) if part is body else (body, part):
-                record = self._record("enter", entity, touch, is_first)
-                if entity is body and not record.trigger:
-                    self._blows.setdefault(body, []).append(record)
-                meetings = self._meetings.setdefault(entity, {})
-                key = (record.other, record.trigger)
-                meeting = meetings.get(key)
-                if meeting is None:
-                    meeting = meetings[key] = _Meeting(record, self._steps)
-                    entered.append(meeting)
-                elif meeting.entered == self._steps:
-                    meeting.last = _strongest(meeting.last, record)
-                else:
-                    meeting.last = record
-                meeting.pairs[pair] = is_first
-                joined.append(meeting)
+    def _begin(self, touches: list[Touch]) -> _Records:
+        enters: _Records = {}
+        step, by_entity = self._steps, self._meetings
+        for touch in touches:
+            pair, records = touch[:2], self._records("enter", touch)
+            self._begun += records[:2]
+            joined = self._pairs[pair] = []
+            for record in records:
+                entity = record.entity
+                key, meetings = _key(entity, record.other, record.trigger), by_entity[entity]
+                joined.append((entity, key))
+                if key not in meetings:
+                    enters[key], meetings[key] = record, (record, step, (pair,))
+                    continue
+                last, entered, pairs = meetings[key]
+                if entered == step:
+                    record = enters[key] = _strongest(last, record)
+                meetings[key] = (record, entered, (*pairs, pair))
+        return enters
 
-    def _end(self, pair: _Pair) -> list[_Meeting]:
-        ended = []
-        for meeting in self._pairs.pop(pair):
-            del meeting.pairs[pair]
-            if not meeting.pairs:
-                last = meeting.last
-                meetings = self._meetings[last.entity]
-                del meetings[last.other, last.trigger]
+    def _end(self, ended: list[_Pair]) -> tuple[_Records, _Records]:
+        """The exits of older contacts, and of those that began in this step."""
+        exits: _Records = {}
+        passing: _Records = {}
+        step, by_entity = self._steps, self._meetings
+        for pair in ended:
+            for entity, key in self._pairs.pop(pair):
+                meetings = by_entity[entity]
+                last, entered, pairs = meetings.pop(key)
+                if len(pairs) > 1:
+                    place = pairs.index(pair)
+                    meetings[key] = (last, entered, pairs[:place] + pairs[place + 1 :])
+                    continue
                 if not meetings:
-                    del self._meetings[last.entity]
-                ended.append(meeting)
-        return ended
+                    del by_entity[entity]
+                if entity.alive:
+                    (passing if entered == step else exits)[key] = _bare("exit", last)
+        return exits, passing
 
     def blows(self, body: Entity) -> list[Contact]:
         """A record for each pair of solid colliders that began to touch in the last step."""
+        if self._blows is None:
+            self._blows = {}
+            for record in self._begun:
+                if not record.trigger:
+                    self._blows.setdefault(record.entity, []).append(record)
         return self._blows.get(body, [])
 
     def touching(self, entity: Entity, other: Entity) -> bool:
         """Whether a node had a solid contact with a body after the last step."""
-        return (other, False) in self._meetings.get(entity, ())
+        return _key(entity, other, False) in self._meetings.get(entity, ())
 
     def staying(self, entities: Iterable[Entity]) -> list[Contact]:
         """The contacts of these nodes that began before the last step and lasted through it."""
-        found = []
+        stays: _Records = {}
+        records_of = cache(self._current)  # both sides may ask
         for entity in entities:
-            for meeting in self._meetings.get(entity, {}).values():
-                if meeting.entered < self._steps:
-                    found.append(self._stay(meeting))
-        return sorted(found, key=_order)
+            for key, (last, entered, pairs) in self._meetings.get(entity, {}).items():
+                if entered < self._steps:
+                    own = [
+                        each for pair in pairs for each in records_of(pair) if each.entity is entity
+                    ]
+                    stays[key] = reduce(_strongest, own) if own else _bare("stay", last)
+        return _in_order(stays)
 
-    def _stay(self, meeting: _Meeting) -> Contact:
-        merged = None
-        for pair, is_first in meeting.pairs.items():
-            touch = self.supplied.get(pair) or self._world.touch(*pair)
-            if touch is not None:
-                record = self._record("stay", meeting.last.entity, touch, is_first)
-                merged = record if merged is None else _strongest(merged, record)
-        return merged or Contact("stay", *meeting.last[1:8], 0.0, 0.0)
+    def _current(self, pair: _Pair) -> list[Contact]:
+        touch = self.supplied.get(pair) or self._world.touch(*pair)
+        return [] if touch is None else self._records("stay", touch)

@@ -15,6 +15,7 @@ from jostle_api.hooks import TRIGGER_WORDS
 from jostle_api.limits import Limits
 from jostle_api.protocol import Game
 from jostle_api.values import Handle
+from jostle_api.wire import Numbers
 from jostle_physics import state, values
 from jostle_physics.component import Component
 from jostle_physics.errors import RemovedError
@@ -146,8 +147,8 @@ class Runtime:
         """Starts, events, key presses, timers and `fixed_update`."""
         self._enter(b"begin_tick", *((events, keys, actions) if events or keys else ()))
 
-    def contacts(self, contacts: Sequence[object]) -> None:
-        self._enter(b"contacts", contacts)
+    def contacts(self, contacts: Numbers, strangers: Sequence[Handle]) -> None:
+        self._enter(b"contacts", contacts, strangers)
 
     def destruction(self, nodes: Sequence[Handle]) -> None:
         self._enter(b"destruction", nodes)

@@ -27,11 +27,17 @@ NODE, DEPARTED, HIT, LIST, MAP, COMPONENT, OPAQUE = range(7, 14)
 REPEATED: Final = 14
 # To Lua only: a record's name and fields as one text, and then a map.
 RECORD: Final = 15
+# To Lua only: a count, and that many numbers without tags.
+NUMBERS: Final = 16
 _LONG_STRING: Final = 256
 
 _HEADER: Final = 2
 _FIRST_CAPACITY: Final = 4096
 _EXACT_INTEGERS: Final = 2.0**53
+
+
+class Numbers(list[float]):
+    """A list that crosses in one piece. Lua gets a plain table, with the count in `n`."""
 
 
 class Wire:
@@ -128,7 +134,10 @@ class _Writer:
             self._put_rare(value)
 
     def _put_rare(self, value: Any) -> None:
-        if isinstance(value, Entity):
+        if type(value) is Numbers:
+            self.numbers += (NUMBERS, len(value))
+            self.numbers += value
+        elif isinstance(value, Entity):
             self._put_node(value.handle)
         elif isinstance(value, Color):
             self.numbers += (COLOR, *value)

@@ -89,7 +89,7 @@ function entries.set_paused(is_paused)
   clock.paused = is_paused
 end
 
-entries.contacts = deliveries.contacts
+entries.contacts = require("contacts")
 entries.destruction = deliveries.destruction
 
 function entries.frame(tick, dt)

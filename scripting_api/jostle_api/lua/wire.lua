@@ -15,7 +15,7 @@ local vec3 = require("vec3")
 
 local NIL, FALSE, TRUE, NUMBER, STRING, VEC, COLOR = 0, 1, 2, 3, 4, 5, 6
 local NODE, DEPARTED, HIT, LIST, MAP, COMPONENT, OPAQUE = 7, 8, 9, 10, 11, 12, 13
-local REPEATED, RECORD, LONG_STRING = 14, 15, 256
+local REPEATED, RECORD, NUMBERS, LONG_STRING = 14, 15, 16, 256
 local BYTES_A_STEP, BYTES_A_CELL = 32, 16
 local GROW = -1 -- the request that asks Python for a larger buffer
 local LONGEST_VALUE = 8
@@ -190,6 +190,15 @@ local function take_container(tag, number)
   return containers[number]
 end
 
+local function take_numbers(count)
+  local numbers, before = platform.new_table(count, 1), at - 1
+  for i = 1, count do
+    numbers[i] = cells[before + i]
+  end
+  numbers.n, at = count, at + count
+  return numbers
+end
+
 local function take()
   local tag, first = cells[at], at + 1
   if tag <= TRUE then
@@ -224,6 +233,8 @@ local function take()
       tags[i] = take()
     end
     return (handles.departed(number, name, tags))
+  elseif tag == NUMBERS then
+    return (take_numbers(number))
   elseif tag == RECORD then
     at = first
     local description = take()
