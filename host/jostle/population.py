@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from jostle.node import Node
 from jostle.scene import NodeSpec, SceneError
+from jostle.scene.specs import walk
 from jostle.scene_reload.placed import Placed, place
 from jostle.scripts.attachments import Attachment
 from jostle_api.runtime import InstanceSpec
@@ -24,9 +25,16 @@ if TYPE_CHECKING:
 _MAX_NESTED_SPAWNS = 20
 
 
+def _is_one_piece(spec: NodeSpec) -> bool:
+    return not spec.children or not any(each.components for each in walk(spec.children))
+
+
 def create_entity(
     physics: Simulation, spec: NodeSpec, parent: Entity | None, at: Vec3 | None = None
 ) -> Entity:
+    template = None
+    if parent is None and spec.enabled and _is_one_piece(spec):
+        template = physics.templates.match(spec.components, spec.scale, spec.layer)
     entity = physics.create(
         spec.name,
         parent=parent,
@@ -36,6 +44,7 @@ def create_entity(
         tags=spec.tags,
         enabled=spec.enabled,
         components=spec.components,
+        template=template,
     )
     # The scene has checked it, and a reload may be about to add it to the world's.
     entity.chosen_layer = spec.layer

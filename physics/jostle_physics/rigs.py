@@ -15,6 +15,7 @@ from jostle_physics.world import BodyDef, World
 
 if TYPE_CHECKING:
     from jostle_physics.component import Component
+    from jostle_physics.templates import Template
 
 LONE_COLLIDER: Final = BodyDef("static")
 
@@ -22,7 +23,7 @@ LONE_COLLIDER: Final = BodyDef("static")
 class Rig:
     """One body in the world: a node's body with its parts, or a lone collider."""
 
-    __slots__ = ("attached", "definition", "entity", "row", "scale")
+    __slots__ = ("attached", "definition", "entity", "row", "scale", "template")
 
     def __init__(self, entity: Entity) -> None:
         self.entity = entity
@@ -31,6 +32,14 @@ class Rig:
         self.scale = ONE  # the node's, in world space: a body's own frame has none
         # The components that have put something on the body, each with the mass that it adds.
         self.attached: dict[Component, float] = {}
+        self.template: Template | None = None  # what made it, until anything about it is edited
+
+    def is_all_of(self, subtree: Sequence[Entity]) -> bool:
+        """Whether its node is the root, no other has a component, and no joint leads to any."""
+        for entity in subtree:
+            if entity.watchers or (entity.components and entity is not self.entity):
+                return False
+        return subtree[0] is self.entity
 
     def pose_of(self, part: Entity) -> Pose:
         """Where one of its nodes is in the body's frame."""
@@ -49,6 +58,12 @@ def _coarse_to_fine(entities: Sequence[Entity]) -> Sequence[Entity]:
         return entities
     strides = (8**power for power in range(6, -1, -1))
     return list(dict.fromkeys(entity for stride in strides for entity in entities[::stride]))
+
+
+def _enters_whole(rig: Rig) -> bool:
+    """Whether its template is to put it in the world. A joint's target must be there sooner."""
+    is_new = rig.template is not None and rig.definition is None
+    return is_new and rig.is_all_of(rig.entity.subtree())
 
 
 class Rigs:
@@ -99,10 +114,14 @@ class Rigs:
             self._assign_rig(entity)
         spread = _coarse_to_fine(entities)
         for entity in spread:
-            if entity.rig is not None and entity.rig.entity is entity:
-                self.refresh(entity.rig)
+            rig = entity.rig
+            if rig is not None and rig.entity is entity and not _enters_whole(rig):
+                self.refresh(rig)
         for entity in spread:
-            if entity.components or entity.watchers:
+            rig = entity.rig
+            if rig is not None and rig.entity is entity and rig.template is not None:
+                rig.template.enter(rig, entity.position, entity.rotation)
+            elif entity.components or entity.watchers:
                 self.track(entity)
                 self._refresh_components(entity)
                 self.scenery_changed(entity.rig)
@@ -126,7 +145,7 @@ class Rigs:
 
     def refresh(self, rig: Rig) -> None:
         """Add, redefine or remove a rig's body, to match its node."""
-        entity = rig.entity
+        entity, rig.template = rig.entity, None
         body = entity.mover
         definition = LONE_COLLIDER if body is None else body._definition()
         if definition is None or not entity.active:
@@ -147,6 +166,7 @@ class Rigs:
 
     def withdraw(self, rig: Rig) -> None:
         """Take a rig's body out of the world, with all that is on it."""
+        rig.template = None
         if rig.definition is None:
             return
         self.scenery_changed(rig)
@@ -160,7 +180,7 @@ class Rigs:
 
     def reweigh(self, rig: Rig) -> None:
         """Note that a rig's colliders have changed."""
-        self._unweighed[rig] = None
+        self._unweighed[rig] = rig.template = None
         self.scenery_changed(rig)
 
     def weigh(self) -> None:

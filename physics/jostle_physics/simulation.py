@@ -25,6 +25,7 @@ from jostle_physics.queries import Queries
 from jostle_physics.rigs import Rigs
 from jostle_physics.settings import WorldSettings
 from jostle_physics.state import STRIDE, StateTable
+from jostle_physics.templates import Template, Templates
 from jostle_physics.vectors import ONE, UNIT_Y, ZERO, Vec3
 from jostle_physics.witness import Witness
 
@@ -78,6 +79,7 @@ class Simulation:
         self.layers = Layers(settings)
         self.ignored = IgnoredPairs(self.world)
         self.rigs = Rigs(self.world, table)
+        self.templates = Templates(self)
         self.contacts = Contacts(self.world)
         self.impacts = Impacts(settings.impacts, self.units_per_metre)
         self.read_file: ReadFile | None = None
@@ -108,16 +110,22 @@ class Simulation:
         layer: str | None = None,
         enabled: bool = True,
         components: Mapping[str, Mapping[str, Any]] | None = None,
+        template: Template | None = None,
     ) -> Entity:
-        """Add an entity to the batch that `activate` brings to life. A failure drops the batch."""
+        """Add an entity to the batch that `activate` brings to life. A failure drops the batch.
+
+        `template` is one that matches it, if it will have no descendant with a component.
+        """
         table = self.table
         try:
             parent_row = -1 if parent is None else parent.live_row()
-            entity = Entity(table, self._last_id + 1, name, list(tags))
-            self._last_id += 1
+            entity = self._new_entity(name, tags)
             self._batch.append(entity)
-            self.by_row[entity.row] = entity
-            self.jumped.add(entity.row)
+            if template is not None:
+                template.fill(entity, position, rotation)
+                if components and "body" in components:
+                    template.set_moving(entity, components["body"])
+                return entity
             entity.enabled = enabled
             if layer is not None:
                 entity.chosen_layer = self.settings.parse_layer(layer)
@@ -135,6 +143,25 @@ class Simulation:
         table.cells[entity.row * STRIDE + state.PARENT_ROW] = parent_row
         return entity
 
+    def _new_entity(self, name: str, tags: Iterable[str]) -> Entity:
+        entity = Entity(self.table, self._last_id + 1, name, list(tags))
+        self._last_id += 1
+        self.by_row[entity.row] = entity
+        self.jumped.add(entity.row)
+        return entity
+
+    def stamp(
+        self, template: Template, name: str, tags: Iterable[str], position: Vec3, rotation: Vec3
+    ) -> Entity:
+        """Create and activate one entity, at rest. It has no checks left to fail."""
+        if self._moved[0]:
+            self.sync()
+        entity = self._new_entity(name, tags)
+        template.fill(entity, position, rotation)
+        if entity.rig is not None:
+            template.enter(entity.rig, position, rotation)
+        return entity
+
     def activate(self) -> list[Entity]:
         """Bring the batch to life and return it. If that fails, the batch is dropped.
 
@@ -143,7 +170,9 @@ class Simulation:
         self.sync()
         batch = self._batch
         self.rigs.classify(batch)
-        components = [each for entity in batch for each in entity.components.values()]
+        # One that has a rig already has it from a template, and its components are linked.
+        unlinked = (entity for entity in batch if entity.rig is None)
+        components = [each for entity in unlinked for each in entity.components.values()]
         try:
             self._link(components)
         except BaseException:
@@ -187,10 +216,19 @@ class Simulation:
         """Remove an entity and its descendants, and return them. The next step reports exits."""
         if not entity.alive:
             return []
-        self.sync()
-        removed = entity.subtree()
-        self._discard(removed)
-        self.rigs.weigh()
+        if self._moved[0]:
+            self.sync()
+        removed, rig = entity.subtree() if entity.children else [entity], entity.rig
+        if rig is None or rig.template is None or not rig.is_all_of(removed):
+            self._discard(removed)
+            self.rigs.weigh()
+            return removed
+        if len(removed) > 1:
+            self._discard(removed[1:])
+        rig.template.leave(rig)
+        if self.ignored.partners:
+            self.ignored.forget(entity)
+        self._free(entity)
         return removed
 
     def _discard(self, entities: Sequence[Entity]) -> None:
@@ -206,11 +244,16 @@ class Simulation:
         for entity in reversed(entities):
             if entity.parent is not None:
                 del entity.parent.children[entity]
-            entity.alive = entity.active = False
-            entity.parent = entity.body_entity = entity.rig = None
             entity.watchers.clear()
-            del self.by_row[entity.row]
-            self.table.release_row(entity.row)
+            self._free(entity)
+
+    def _free(self, entity: Entity) -> None:
+        """It is left in no cycle of references, so that Python's collector has no work."""
+        entity.alive = entity.active = False
+        entity.parent = entity.body_entity = entity.rig = None
+        entity.components = {}
+        del self.by_row[entity.row]
+        self.table.release_row(entity.row)
 
     # Changing entities.
 

@@ -203,6 +203,33 @@ class RayHit(NamedTuple):
     distance: float
 
 
+class Mould:
+    """Makes bodies that are alike, each with one collider. A back end may know a quicker way."""
+
+    def __init__(
+        self,
+        world: "World",
+        body: BodyDef,
+        collider: ColliderDef,
+        mass: float | None,
+        center: Vec3 | None,
+    ) -> None:
+        self._world, self.body, self.collider = world, body, collider
+        self._mass, self._center = mass, center
+
+    def add(self, body: int, position: Vec3, rotation: Vec3) -> ColliderId:
+        self._world.add_body(body, self.body, position, rotation)
+        collider = self._world.add_collider(body, self.collider)
+        if self._mass is not None:
+            self._world.set_mass(body, self._mass, self._center)
+        return collider
+
+    def remove(self, body: int, collider: ColliderId) -> None:
+        """Only for a body without joints, whose definition, colliders and mass are as added."""
+        self._world.remove_collider(collider)
+        self._world.remove_body(body)
+
+
 class World(ABC):
     """One engine's world. Every change is seen by the next query, except a glide."""
 
@@ -222,6 +249,12 @@ class World(ABC):
     @abstractmethod
     def add_body(self, body: int, definition: BodyDef, position: Vec3, rotation: Vec3) -> None:
         """Add a body with the table's velocity. It needs `set_mass` before the next step."""
+
+    def mould(
+        self, body: BodyDef, collider: ColliderDef, mass: float | None, center: Vec3 | None
+    ) -> Mould:
+        """`mass` and `center` are as in `set_mass`. A lone collider has no mass."""
+        return Mould(self, body, collider, mass, center)
 
     @abstractmethod
     def change_body(self, body: int, definition: BodyDef) -> None:

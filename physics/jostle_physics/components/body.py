@@ -174,7 +174,7 @@ class Body(Component):
 
     def _write_freedom(self) -> None:
         """Tell the table on which axes it can move and turn, and stop it on the others."""
-        given, table, row = self._values, self._simulation.table, self._entity.row
+        given, table, row = self._values, self._entity._table, self._entity.row
         free = turn = ZERO
         if given["type"] != "static":
             along, about = _AXES[self._simulation.settings.dimensions]

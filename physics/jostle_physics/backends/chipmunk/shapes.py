@@ -85,14 +85,18 @@ def _bare_shapes(body: pymunk.Body, definition: ColliderDef) -> list[pymunk.Shap
     return _polyline(body, [min(points), max(points)])
 
 
+def shape_filter(row: int, definition: ColliderDef) -> pymunk.ShapeFilter:
+    """A group for each body lets a query skip one."""
+    return pymunk.ShapeFilter(FIRST_GROUP + row, definition.layer, definition.meets)
+
+
 def make_fixture(collider: ColliderId, solid: Solid, definition: ColliderDef) -> Fixture:
     filled = _filled(definition)
     seams = Seams(solid.body, filled) if filled and filled.pieces else None
     shapes = list(seams.pieces) if seams else _bare_shapes(solid.body, definition)
-    # A group for each body lets a query skip one.
-    shape_filter = pymunk.ShapeFilter(FIRST_GROUP + solid.row, definition.layer, definition.meets)
+    own_filter = shape_filter(solid.row, definition)
     for shape in shapes:
-        shape.filter = shape_filter
+        shape.filter = own_filter
         # The engine multiplies the two sides, so roots give the geometric mean.
         shape.friction = math.sqrt(definition.friction)
         if definition.trigger:

@@ -16,6 +16,7 @@ from jostle_physics.backends.chipmunk.chains import Chains
 from jostle_physics.backends.chipmunk.exchange import Exchange
 from jostle_physics.backends.chipmunk.glides import Glides
 from jostle_physics.backends.chipmunk.joints import ERROR_BIAS, Link, discard, position_lock
+from jostle_physics.backends.chipmunk.moulds import ReusingMould
 from jostle_physics.backends.chipmunk.records import BODY_TYPES, Fixture, Solid
 from jostle_physics.backends.chipmunk.shapes import make_fixture, mass_properties
 from jostle_physics.backends.chipmunk.sleep import drop_ghost, keep_a_shape, put_to_sleep, settle
@@ -39,6 +40,7 @@ from jostle_physics.world import (
     JointId,
     JointReading,
     Motor,
+    Mould,
     Probe,
     QueryFilter,
     RayHit,
@@ -65,6 +67,7 @@ class ChipmunkWorld(World):
         self._table = table
         self._units_per_metre = settings.units_per_metre
         self._allow_sleep = settings.allow_sleep
+        self.is_exposed = space is not None  # the game may hold or change the engine's objects
         self._space = space = space or pymunk.Space()
         self._solids: dict[int, Solid] = {}
         self._fixtures: dict[ColliderId, Fixture] = {}
@@ -98,6 +101,7 @@ class ChipmunkWorld(World):
 
     @property
     def native(self) -> pymunk.Space:
+        self.is_exposed = True
         return self._space
 
     def set_gravity(self, gravity: Vec3) -> None:
@@ -169,6 +173,13 @@ class ChipmunkWorld(World):
         self._exchange.add(solid)
         return solid
 
+    def mould(
+        self, body: BodyDef, collider: ColliderDef, mass: float | None, center: Vec3 | None
+    ) -> Mould:
+        is_simple = collider.enabled and not body.lock_position.rstrip("z")
+        kind = ReusingMould if is_simple and not self.is_exposed else Mould
+        return kind(self, body, collider, mass, center)
+
     def change_body(self, body: int, definition: BodyDef) -> None:
         solid = self._solids[body]
         self.wake(body)
@@ -212,17 +223,22 @@ class ChipmunkWorld(World):
                 self.wake((pair.second if pair.first is fixture else pair.first).solid.row)
 
     def remove_body(self, body: int) -> None:
-        solid = self._solids.pop(body)
-        self._ccd.remove(solid)
+        solid = self._solids[body]
         self._unlock(solid)
-        self._glides.cancel(solid.body)
-        self._casts.misfiled.pop(solid.body, None)
-        self._exchange.remove(solid)
+        self._unenrol(solid)
         drop_ghost(solid, self._space)
         if solid.body.space:  # the game may have removed it
             self._space.remove(solid.body)
 
+    def _unenrol(self, solid: Solid) -> None:
+        del self._solids[solid.row]
+        self._ccd.remove(solid)
+        self._glides.cancel(solid.body)
+        self._casts.misfiled.pop(solid.body, None)
+        self._exchange.remove(solid)
+
     def native_body(self, body: int) -> pymunk.Body:
+        self.is_exposed = True
         return self._solids[body].body
 
     def set_mass(self, body: int, own: float, center: Vec3 | None) -> None:
@@ -363,28 +379,34 @@ class ChipmunkWorld(World):
     # Colliders.
 
     def add_collider(self, body: int, definition: ColliderDef) -> ColliderId:
-        solid, collider = self._solids[body], ColliderId(next(self._numbers))
-        fixture = make_fixture(collider, solid, definition)
-        self._fixtures[collider] = fixture
-        solid.colliders[fixture] = None
-        for shape in fixture.live_shapes:
+        fixture = make_fixture(ColliderId(next(self._numbers)), self._solids[body], definition)
+        self._install(fixture)
+        return fixture.id
+
+    def _install(self, fixture: Fixture, *with_it: pymunk.Body) -> None:
+        self._fixtures[fixture.id] = fixture
+        fixture.solid.colliders[fixture] = None
+        shapes = fixture.live_shapes
+        for shape in shapes:
             self._by_shape[shape] = fixture
-            self._space.add(shape)
-        if solid.definition.type == "static":
+        self._space.add(*with_it, *shapes)
+        if fixture.solid.definition.type == "static":
             self._touches.survey_later(fixture)
-        return collider
 
     def remove_collider(self, collider: ColliderId) -> None:
-        fixture = self._fixtures.pop(collider)
-        del fixture.solid.colliders[fixture]
-        self._wake_neighbours(fixture)
-        self._touches.forget(fixture)
-        for shape in fixture.live_shapes:
-            if shape.space:
-                self._space.remove(shape)
-            del self._by_shape[shape]
+        fixture = self._fixtures[collider]
+        # The game may have removed some.
+        self._uninstall(fixture, *[shape for shape in fixture.live_shapes if shape.space])
         for shape in fixture.shapes:
             shape.body = None
+
+    def _uninstall(self, fixture: Fixture, *leaving: pymunk.Shape | pymunk.Body) -> None:
+        del self._fixtures[fixture.id], fixture.solid.colliders[fixture]
+        self._wake_neighbours(fixture)
+        self._touches.forget(fixture)
+        self._space.remove(*leaving)
+        for shape in fixture.live_shapes:
+            del self._by_shape[shape]
 
     def volume(self, collider: ColliderId) -> float:
         return sum(shape.area for shape in self._fixtures[collider].shapes) or SMALLEST

@@ -1,0 +1,99 @@
+"""Bodies that are alike, made from the engine objects of those that have left.
+
+Making and freeing pymunk's objects costs more than all else in a bullet's life, and only Python's
+cyclic collector can free them. A reused body behaves to the bit as a new one does.
+"""
+
+from __future__ import annotations
+
+import math
+from typing import TYPE_CHECKING, Final
+
+import pymunk
+
+from jostle_physics.backends.chipmunk.records import BODY_TYPES, Fixture, Solid
+from jostle_physics.backends.chipmunk.shapes import make_fixture, mass_properties, shape_filter
+from jostle_physics.outlines import Point
+from jostle_physics.vectors import Vec3
+from jostle_physics.world import BodyDef, ColliderDef, ColliderId, Mould
+
+if TYPE_CHECKING:
+    from jostle_physics.backends.chipmunk.world import ChipmunkWorld
+
+_MOST_SPARES: Final = 2048
+_STILL: Final = (0.0, 0.0)
+
+
+class ReusingMould(Mould):
+    """A part of the world, which keeps the same records for these bodies as for any other."""
+
+    _world: ChipmunkWorld
+
+    def __init__(
+        self,
+        world: ChipmunkWorld,
+        body: BodyDef,
+        collider: ColliderDef,
+        mass: float | None,
+        center: Vec3 | None,
+    ) -> None:
+        super().__init__(world, body, collider, mass, center)
+        # Each with the row that its shapes' filters are for.
+        self._spares: list[tuple[pymunk.Body, list[pymunk.Shape], int]] = []
+        self._inertia: tuple[float, Point, float] | None = None  # of a dynamic body
+        self._has_drag = body[:4] != BodyDef()[:4]
+
+    def add(self, body: int, position: Vec3, rotation: Vec3) -> ColliderId:
+        world = self._world
+        number = ColliderId(next(world._numbers))
+        if self._spares:
+            native, shapes, last_row = self._spares.pop()
+            if last_row != body:
+                for shape in shapes:
+                    shape.filter = shape_filter(body, self.collider)
+            fixture = Fixture(number, world._enrol(body, self.body, native), self.collider, shapes)
+        else:
+            native = pymunk.Body(1.0, 1.0, BODY_TYPES[self.body.type])
+            fixture = make_fixture(number, world._enrol(body, self.body, native), self.collider)
+            if self.body.type == "dynamic":
+                self._weigh(fixture)
+        native.angle = rotation[2]
+        native.position = position[:2]
+        world._install(fixture, native)
+        if self._inertia:
+            self._note_inertia(fixture.solid, *self._inertia)
+        if self.body.ccd:
+            world._ccd.update(fixture.solid)
+        return number
+
+    def _weigh(self, fixture: Fixture) -> None:
+        if self._inertia is None:
+            assert self._mass is not None
+            center, size = self._center and self._center[:2], self._world._units_per_metre
+            self._inertia = mass_properties([fixture], self._mass, center, size)
+        native = fixture.solid.body
+        native.mass, native.center_of_gravity, moment = self._inertia
+        native.moment = math.inf if "z" in self.body.lock_rotation else moment
+
+    def _note_inertia(self, solid: Solid, mass: float, center: Point, moment: float) -> None:
+        world = self._world
+        solid.moment = world._moments[solid.row] = moment
+        solid.weighed = True
+        world._exchange.centers[solid.row] = complex(*center)
+        if self._has_drag:
+            world._exchange.drag.update(solid, mass, moment)
+
+    def remove(self, body: int, collider: ColliderId) -> None:
+        world = self._world
+        if world.is_exposed or len(self._spares) == _MOST_SPARES:
+            super().remove(body, collider)
+            return
+        fixture = world._fixtures[collider]
+        native = fixture.solid.body
+        world._uninstall(fixture, *fixture.shapes, native)
+        world._unenrol(fixture.solid)
+        native.velocity = native.force = _STILL
+        native.angular_velocity = native.torque = 0.0
+        # This drops the push out of an overlap that the solver has left for the next step.
+        pymunk.Body.update_position(native, 0.0)
+        self._spares.append((native, fixture.shapes, body))

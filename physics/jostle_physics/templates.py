@@ -1,0 +1,197 @@
+"""Nodes that are alike, checked and worked out once.
+
+A template stands for an enabled node without a parent that has at most a body and a collider.
+A node made from it is the same as any other. While its body stays as the template made it, it
+also leaves the world by a short way.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any, Final, TypeAlias
+
+from jostle_physics import state
+from jostle_physics.components import COMPONENTS
+from jostle_physics.contacts import Owner
+from jostle_physics.entity import Entity
+from jostle_physics.errors import FieldError
+from jostle_physics.rigs import LONE_COLLIDER, Rig
+from jostle_physics.state import STRIDE, PoseState, StateTable
+from jostle_physics.vectors import ZERO, Vec3
+from jostle_physics.world import Mould
+
+if TYPE_CHECKING:
+    from jostle_physics.simulation import Simulation
+
+Given: TypeAlias = Mapping[str, Mapping[str, Any]]  # parsed values, by kind of component
+
+_KINDS: Final = frozenset({"body", "collider"})
+# The fields that differ from copy to copy: each one's column, and that of the axes that are free.
+_MOTION: Final = {
+    "velocity": (state.VX, state.FREE_X),
+    "angular_velocity": (state.WX, state.TURN_X),
+}
+_MOST_REMEMBERED: Final = 512
+
+_new_object, _new_tuple, _set_attribute = object.__new__, tuple.__new__, object.__setattr__
+
+
+def _is_self_contained(body: Mapping[str, Any], collider: Mapping[str, Any]) -> bool:
+    """Whether they need no file, no system, and nothing to be done on arrival."""
+    return (
+        all(body.get(name, True) for name in ("enabled", "start_awake", "mass"))
+        and not any(map(body.get, ("settle", "aero")))
+        and not any(map(collider.get, ("mesh", "heightmap")))
+        and collider.get("shape") not in ("mesh", "heightfield")
+    )
+
+
+class Template:
+    def __init__(
+        self, simulation: Simulation, given: Given, scale: Vec3, layer: str | None
+    ) -> None:
+        """Learns from a model node, which has a table of its own and never joins the world."""
+        self._simulation, self._scale, self._chosen_layer = simulation, scale, layer
+        table = StateTable(1)
+        table.pose_type = simulation.table.pose_type
+        model = Entity(table, 0, "", [])
+        model.chosen_layer = layer
+        self._has_body = "body" in given
+        self._has_default_box = self._has_body and "collider" not in given
+        model.body_entity = model if self._has_body else None
+        for kind, parsed in ({**given, "collider": {}} if self._has_default_box else given).items():
+            component = model.components[kind] = _new_object(COMPONENTS[kind])
+            still = {name: value for name, value in parsed.items() if name not in _MOTION}
+            type(component).__init__(component, simulation, model, still)
+        for component in model.components.values():
+            component._link()
+        # Copies share their values: a write to a linked component replaces the whole map.
+        self._components = [
+            (kind, type(each), {**vars(each), "_entity": None, "_linked": True})
+            for kind, each in model.components.items()
+        ]
+        self._layer = model.layer
+        self._meets = simulation.layers.meets[self._layer]
+        table.set_vector(0, state.SCALE_X, scale)
+        table.cells[state.PARENT_ROW] = table.cells[state.BODY_ROW] = -1
+        self._row = table.cells
+        if model.components:
+            self._mould = self._learn_body(model)
+        model.components, model.body_entity = {}, None
+
+    def _learn_body(self, model: Entity) -> Mould:
+        rig, body, table = Rig(model), model.mover, model._table
+        rig.scale = self._scale
+        collider: Any = model.components["collider"]
+        shape = collider._definition(rig)
+        table.cells[state.POSE] = PoseState.CLEAN
+        if body is None:
+            return self._simulation.world.mould(LONE_COLLIDER, shape, None, None)
+        body._write_freedom()
+        definition, mass, center = body._definition(), body.mass, body.center_of_mass
+        if definition.type == "dynamic":
+            table.cells[state.INVERSE_MASS] = 1.0 / (mass + shape.mass)
+        return self._simulation.world.mould(definition, shape, mass, center and center * rig.scale)
+
+    @property
+    def is_current(self) -> bool:
+        return self._simulation.layers.meets[self._layer] == self._meets
+
+    def fill(self, entity: Entity, position: Vec3, rotation: Vec3) -> None:
+        """Give a blank entity its row, its components and its rig."""
+        simulation, row = self._simulation, entity.row
+        cells, at = simulation.table.cells, row * STRIDE
+        cells[at : at + STRIDE] = self._row
+        cells[at + state.X], cells[at + state.Y], cells[at + state.Z] = position
+        if rotation is not ZERO:
+            simulation.table.set_vector(row, state.PITCH, rotation)
+        entity.active, entity.chosen_layer = True, self._chosen_layer
+        if not self._components:
+            return
+        components, witness = entity.components, simulation.witness
+        for kind, cls, attributes in self._components:
+            component = components[kind] = witness.claim(cls) if witness else _new_object(cls)
+            own = attributes.copy()
+            own["_entity"] = entity
+            _set_attribute(component, "__dict__", own)
+        if self._has_body:
+            entity.body_entity, cells[at + state.BODY_ROW] = entity, row
+            if self._has_default_box:
+                vars(components["body"])["_default_box"] = components["collider"]
+        rig = entity.rig = Rig(entity)
+        rig.scale, rig.template = self._scale, self
+
+    def set_moving(self, entity: Entity, body: Mapping[str, Any]) -> None:
+        """Give a filled entity the velocities among its body's parsed values."""
+        table, free = self._simulation.table, self._row
+        for name, (column, axes) in _MOTION.items():
+            if name in body:
+                x, y, z = body[name]
+                moving = (x * free[axes] + 0.0, y * free[axes + 1] + 0.0, z * free[axes + 2] + 0.0)
+                table.set_vector(entity.row, column, moving)
+
+    def enter(self, rig: Rig, position: Vec3, rotation: Vec3) -> None:
+        """Put a filled entity's body in the world."""
+        simulation, mould, entity = self._simulation, self._mould, rig.entity
+        collider, shape, rigs = entity.components["collider"], mould.collider, simulation.rigs
+        number = mould.add(rig.row, position, rotation)
+        simulation.contacts.owners[number] = _new_tuple(Owner, (entity, entity, shape.trigger))
+        rig.definition, rig.attached[collider] = mould.body, shape.mass
+        collider.__dict__["_placed"] = (rig, shape, number)
+        if rigs.on_scenery_changed:
+            rigs.scenery_changed(rig)
+        if self._has_body:
+            for listener in rigs.on_weighed:
+                listener(rig.row)
+
+    def leave(self, rig: Rig) -> None:
+        """Take out of the world a body that is as it entered, and retire its components."""
+        simulation, components = self._simulation, rig.entity.components
+        if simulation.rigs.on_scenery_changed:
+            simulation.rigs.scenery_changed(rig)
+        _, _, number = components["collider"].__dict__.pop("_placed")
+        self._mould.remove(rig.row, number)
+        del simulation.contacts.owners[number]
+        rig.definition = rig.template = None
+        rig.attached.clear()
+        for component in components.values():
+            component.__dict__["_removed"] = True
+
+
+class Templates:
+    def __init__(self, simulation: Simulation) -> None:
+        self._simulation = simulation
+        self._known: dict[object, Template | None] = {}
+
+    def make(self, given: Given, scale: Vec3, layer: str | None) -> Template | None:
+        """A template, unless such a node needs the full treatment. That also reports its faults."""
+        if given.keys() <= _KINDS and _is_self_contained(
+            given.get("body", {}), given.get("collider", {})
+        ):
+            try:
+                return Template(self._simulation, given, scale, layer)
+            except FieldError:
+                pass
+        return None
+
+    def match(self, given: Given, scale: Vec3, layer: str | None) -> Template | None:
+        """As `make`, but shared, and only from the second node that is alike."""
+        if not given.keys() <= _KINDS:
+            return None
+        body, collider = given.get("body"), given.get("collider")
+        key = (
+            scale,
+            layer,
+            None if body is None else (*[each for each in body.items() if each[0] not in _MOTION],),
+            None if collider is None else (*collider.items(),),
+        )
+        known = self._known
+        if key not in known:
+            if len(known) == _MOST_REMEMBERED:
+                known.clear()
+            known[key] = None
+            return None
+        template = known[key]
+        if template is None or not template.is_current:
+            template = known[key] = self.make(given, scale, layer)
+        return template
