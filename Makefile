@@ -29,7 +29,7 @@ lint: $(TOOLS)
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
-	luacheck --quiet scripting_api/jostle_api/lua
+	luacheck --quiet scripting_api/jostle_api/lua host/jostle
 
 bench: $(TOOLS)
 	$(BIN)/python -m benchmarks $(ARGS)

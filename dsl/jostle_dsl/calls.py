@@ -1,6 +1,6 @@
 """Checks a call against its signature, and gives the type of its result."""
 
-from jostle_dsl import standard, tree
+from jostle_dsl import habits, standard, tree
 from jostle_dsl.analysis import ANY, Builtin, Function, Standard, Type
 from jostle_dsl.arguments import complaints
 from jostle_dsl.environment import Parameter, Signature
@@ -28,7 +28,8 @@ class Calls:
     def built_in(self, node: tree.Call, binding: Builtin | Standard, types: list[Type]) -> Type:
         signature = binding.signature
         if signature.lua_only:
-            message = f"`{signature.name}` exists only in Lua; use `wait`, or `after` or `every`"
+            cure = habits.LUA_ONLY.get(signature.name, "use `wait`, or `after` or `every`")
+            message = f"`{signature.name}` exists only in Lua; {cure}"
             self._report.add(node.callee.span, "lua-only", message)
             return ANY
         self._check(node, signature, types, host=isinstance(binding, Builtin))

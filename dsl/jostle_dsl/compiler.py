@@ -38,6 +38,7 @@ class ParamInfo:
     high: float | None
     doc: str | None
     line: int
+    annotation: str | None = None
 
 
 @dataclass(frozen=True)
@@ -112,8 +113,9 @@ def _describe_test(test: tree.Test) -> TestInfo:
 
 def _describe_param(param: Param) -> ParamInfo:
     low, high = param.range or (None, None)
-    line = param.declaration.span.line
-    return ParamInfo(param.name, _plain(param.default), low, high, param.doc or None, line)
+    line, annotation = param.declaration.span.line, param.declaration.annotation
+    stated = annotation.name if annotation else None
+    return ParamInfo(param.name, _plain(param.default), low, high, param.doc or None, line, stated)
 
 
 def _plain(value: Value) -> Constant:

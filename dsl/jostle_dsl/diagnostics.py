@@ -52,6 +52,7 @@ CODES: dict[str, str] = {
     "suspect-key": "Warning: a name is spelled almost like a key; it works if it is an action.",
     "unused-variable": "Warning: a variable is never read.",
     "unreachable-state": "Warning: no `go to` leads to a state.",
+    "never-runs": "Warning: `on start` stands in a state, or `on destroy` waits.",
     "hidden-variable": "Warning: a node's own field hides this variable from other scripts.",
 }
 WARNINGS = frozenset(code for code, doc in CODES.items() if doc.startswith("Warning:"))

@@ -43,6 +43,9 @@ class Flow:
     def _handler(self, handler: Handler, state: str | None) -> None:
         trigger = standard.TRIGGERS.get(handler.trigger, standard.Trigger())
         place = _Place(f"on {handler.trigger}", trigger.runs_once, state)
+        if state and handler.trigger == "start":
+            message = "no state is entered until after `on start`; write `on enter` here"
+            self._report.add(handler.declaration.trigger.span, "never-runs", message)
         self._body(handler.declaration.body, place)
 
     def _body(self, statements: list[tree.Statement], place: _Place) -> None:
@@ -63,6 +66,9 @@ class Flow:
             case tree.Wait() | tree.WaitUntil() if place.title == "fn":
                 message = "a `fn` cannot `wait`; wait in the handler that calls it"
                 self._report.add(node.span, "wait-in-fn", message)
+            case tree.Wait() if place.title == "on destroy":
+                message = "the node is gone before this `wait` ends, so what follows never runs"
+                self._report.add(node.span, "never-runs", message)
             case tree.KeyInput() | tree.Expect() | tree.ExpectNear() if place.title != "test":
                 message = f"`{_word(node)}` works only inside a `test`"
                 self._report.add(node.span, "misplaced-statement", message)

@@ -52,6 +52,8 @@ NAMES = {
     "Vector2": "vec",
     "Vector3": "vec",
     "delta": "dt",
+    "int": "floor",
+    "float": "num",
 }
 LIBRARIES = {
     "math": "there is no `math`; its functions stand alone, as in `floor(x)`",
@@ -59,6 +61,11 @@ LIBRARIES = {
     "params": "there is no `params`; a param is read by its own name",
     **dict.fromkeys(("pairs", "ipairs", "enumerate"), "write `for key, value in items`"),
     "range": "there is no `range`; write `for i in 0..n`",
+}
+LUA_ONLY = {
+    "vec2": "write `(x, y)`",
+    "vec3": "write `(x, y, z)`",
+    "noderef": "write `param name: node? = none`",
 }
 METHODS = {
     "append": "push",

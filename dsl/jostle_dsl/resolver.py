@@ -46,6 +46,7 @@ class Resolver:
         self._declared: list[str] = []
         self._ids = count(1)
         self._handler_names: tuple[str, ...] = ()
+        self._states: list[str] = []
         self._exports: dict[Analysis, dict[str, Const | Function]] = {}
 
     def resolve(self) -> None:
@@ -91,7 +92,7 @@ class Resolver:
     def _members(self, members: Members) -> None:
         for entry in named(members):
             self._declare(entry.name, entry, entry.declaration.span)
-        self._handler_names = ()
+        self._handler_names, self._states = (), [state.name for state in members.states]
         values: list[Const | Var] = [*members.consts, *members.vars]
         for value in values:
             self._expression(value.declaration.value)
@@ -177,6 +178,8 @@ class Resolver:
             self._report.add(node.span, "foreign-syntax", habits.LIBRARIES[name])
             return
         near = vocabulary.hint(name)
+        if not called and name in self._states:
+            near = f'"{name}"'
         if not called and vocabulary.member("node", name, called=False):
             near = f"self.{name}"
         words = (

@@ -82,7 +82,8 @@ class Registry:
         if isinstance(value, str):
             return bool(self.named(value))
         try:
-            return value is not None and self.resolve(value).id not in self.doomed
+            is_given = value is not None and value is not False  # Lua's `a and b` can be false
+            return is_given and self.resolve(value).id not in self.doomed
         except BadValueError:
             return False
 

@@ -72,6 +72,8 @@ def test_a_builtins_example_runs(builtin, game, play):
     parts = {"spawner": {"prefab": "crate", "rate": 0}, "field": {"strength": 0}}
     parts |= {"character": {}} if builtin.topic == "characters" else {"joint": {"kind": "hinge"}}
     parts |= {"nav_agent": {}} if builtin.topic == "agents" else {}
+    # A scene that loads itself at its start does so in every tick.
+    parts |= {"ticks": 2} if builtin.name == "scene.load" else {}
     host = play(file, beside=["spin.lua"], **parts)
     assert host.log[0].text == "reached"
     assert host.errors == []

@@ -59,3 +59,60 @@ def test_an_endless_recursion_is_named(stage):
     assert "recursion" in error.message
     # At some frame sizes LuaJIT unwinds without calling the handler, leaving only the hook's line.
     assert error.line in (1, 3)
+
+
+@pytest.mark.parametrize(
+    ("code", "words"),
+    [
+        ("aply_impulse(box, 0, 1, 0)", "global 'aply_impulse' mean 'apply_impulse'"),
+        ("math.randomseed(os.time())", "global 'os' clock"),
+        ("self.x = 1", "global 'self' 'node'"),
+        ("later() local function later() end", "global 'later' declared"),
+    ],
+)
+def test_a_nil_global_is_explained(refused, code, words):
+    refused(code, words)
+
+
+def test_a_module_is_told_that_it_has_no_node(game):
+    game.write("tools.lua", "return function() return node.name end")
+    (error,) = game.run("function start() require('tools')() end", strict=False).errors
+    assert error.message.endswith("a module has no 'node', so pass it as an argument")
+
+
+@pytest.mark.parametrize(
+    ("source", "words"),
+    [
+        ("function update(dt) end", "write 'function update(node, dt)'"),
+        ("local defaults = { speed = 1 }", "write 'defaults' without 'local'"),
+    ],
+)
+def test_a_habit_that_would_fail_quietly_gets_a_warning(game, source, words):
+    (warning,) = game.run(source).warnings
+    assert words in warning.message
+
+
+def test_false_does_not_exist(logged):
+    assert logged("log(exists(box.x > 9 and box))") == "false"
+
+
+def test_a_param_must_have_its_stated_type(game):
+    file = game.write("s.behavior", "param hp: number? = none")
+    node = {"scripts": [{"file": file, "params": {"hp": "full"}}]}
+    (error,) = game.start(node, strict=False).errors
+    assert error.message == "param 'hp' must be a number, got text"
+
+
+def test_another_scripts_param_is_checked_where_it_is_written(game):
+    other = scripted("b", game.write("b.behavior", "param speed = 2 in 1..9"))
+    source = """
+        function start()
+          local b = find("b"):get_script("b")
+          b.speed = 5
+          b.speed = 50
+        end"""
+    host = game.run(source, other, strict=False)
+    assert host.find("b").script("b").params["speed"] == 5
+    (error,) = host.errors
+    assert (error.file, error.line) == ("s.lua", 4)
+    assert error.message == "param 'speed' must be from 1 to 9, got 50"

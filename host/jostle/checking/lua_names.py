@@ -6,30 +6,12 @@ from pathlib import Path
 from typing import Any, Final
 
 from jostle.host import Host
+from jostle.scripts.lua_advice import HABITS, WITHHELD, global_names
 from jostle.scripts.units import Unit
 from jostle_api.catalogue import LUA_GLOBALS, Catalogue
 from jostle_api.rewriter import Rewritten, Use
 from jostle_physics.spelling import did_you_mean
 
-_NO_LOADING = "scripts cannot load code from text or any path; use require"
-_NO_ESCAPE = "it would let a script out of the sandbox"
-_WITHHELD: Final = {
-    "io": "scripts cannot open files; use log to print, or a Python builtin",
-    "os": "scripts cannot reach the system or its clock; use time or tick",
-    "package": "require finds modules under the scene's folder by itself",
-    "module": "a module returns a table",
-    "collectgarbage": "the host manages the scripts' memory",
-    "python": "give the host a Python function as a builtin instead",
-    **dict.fromkeys(("load", "loadstring", "loadfile", "dofile"), _NO_LOADING),
-    **dict.fromkeys(("debug", "ffi", "jit", "getfenv", "setfenv", "_ENV", "newproxy"), _NO_ESCAPE),
-}
-_HABITS: Final = {
-    "self": "; the script's own node is 'node'",
-    "dt": "; it is a hook's second parameter, as in fixed_update(node, dt)",
-    **dict.fromkeys(("null", "none", "None"), "; did you mean 'nil'?"),
-    "True": "; did you mean 'true'?",
-    "False": "; did you mean 'false'?",
-}
 # What these hold differs from one instance to the next.
 _PER_INSTANCE: Final = ("node", "params", "_G")
 # A search for a spelling is slow, and a file with more unknown names has another trouble.
@@ -42,8 +24,7 @@ class LuaNames:
         scene = {"nodes": [{"scripts": ["probe.lua"]}]}
         self._host = Host(scene, Path(__file__).parent, builtins=builtins, vm=vm, strict=True)
         self._ask = self._host.nodes[0].scripts[0].call
-        declared = (name for each in Catalogue(builtins) for name in (each.name, *each.aliases))
-        self._globals = sorted({*LUA_GLOBALS, *(name.partition(".")[0] for name in declared)})
+        self._globals = global_names(Catalogue(builtins))
 
     def close(self) -> None:
         self._host.close()
@@ -81,15 +62,15 @@ class LuaNames:
 
 
 def _is_a_slip(name: str, choices: list[str]) -> bool:
-    return name in _HABITS or bool(get_close_matches(name[:100], choices, 1, _SLIP))
+    return name in HABITS or bool(get_close_matches(name[:100], choices, 1, _SLIP))
 
 
 def _unknown_global(name: str, choices: list[str]) -> tuple[str, str]:
-    if name in _WITHHELD:
-        return "sandboxed-name", f"'{name}' is not available in the sandbox: {_WITHHELD[name]}"
-    if name in choices and name not in _HABITS:
+    if name in WITHHELD:
+        return "sandboxed-name", f"'{name}' is not available in the sandbox: {WITHHELD[name]}"
+    if name in choices and name not in HABITS:
         return "unknown-name", f"'{name}' is nil here: that local is declared later, or elsewhere"
-    advice = _HABITS.get(name) or did_you_mean(name, choices)
+    advice = HABITS.get(name) or did_you_mean(name, choices)
     return "unknown-name", f"'{name}' is not a builtin, and this file never assigns it{advice}"
 
 

@@ -136,6 +136,7 @@ def _program(behavior: compiler.BehaviorInfo) -> Program:
             "high": each.high,
             "line": each.line,
             "doc": each.doc,
+            "annotation": each.annotation,
         }
         for each in behavior.params
     }

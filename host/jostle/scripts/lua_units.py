@@ -6,6 +6,7 @@ from difflib import get_close_matches
 from typing import Final
 
 from jostle.node_fields import NODE_FIELDS
+from jostle.scripts.lua_advice import advised
 from jostle.scripts.units import Program, Unit
 from jostle_api.catalogue import Catalogue
 from jostle_api.hooks import HOOKS
@@ -43,12 +44,14 @@ def compile_lua(file: str, text: str, catalogue: Catalogue, limits: Limits) -> U
         if (hook := _HOOK_BY_FOLD.get(fold(name))) and (name == hook or hook not in hook_keys):
             hook_keys[hook] = name
     params_line = assigned["defaults"].line if "defaults" in assigned else None
-    unit.lua, unit.reword = rewritten.lua, rewritten.plain_message
+    unit.lua = rewritten.lua
+    unit.reword = lambda said, at: advised(rewritten.plain_message(said, at), rewritten, catalogue)
     unit.functions = rewritten.functions._asdict() if rewritten.functions else None
     unit.programs = [Program(unit.stem, hook_keys, list(assigned), params_line=params_line)]
     unit.local_slots = list(rewritten.local_slots)
     unit.hidden_builtins = [name for name in assigned if _hides_builtin(name, text, catalogue)]
     _warn_of_names(unit, rewritten, hook_keys)
+    _warn_of_missing_node(unit, rewritten, hook_keys)
     return unit
 
 
@@ -77,6 +80,18 @@ def _warn_of_names(unit: Unit, rewritten: Rewritten, hook_keys: dict[str, str]) 
     for name, (line, column) in rewritten.local_slots.items():
         if fold(name) in _HOOK_BY_FOLD and name in functions and mentions[name] == 1:
             message = f"a local function is not a hook; write 'function {name}' without 'local'"
+            unit.complain("near-miss-hook", message, line, column, "warning")
+        elif name == "defaults" and mentions[name] == 1:
+            message = "a local declares no params; write 'defaults' without 'local'"
+            unit.complain("hidden-variable", message, line, column, "warning")
+
+
+def _warn_of_missing_node(unit: Unit, rewritten: Rewritten, hook_keys: dict[str, str]) -> None:
+    """LÖVE's `update(dt)` would take the node for `dt`."""
+    for key in hook_keys.values():
+        line, column = rewritten.assigned[key]
+        if re.search(rf"function\s+{key}\s*\(\s*dt\s*\)", unit.source_line(line) or ""):
+            message = f"a hook's first parameter is the node; write 'function {key}(node, dt)'"
             unit.complain("near-miss-hook", message, line, column, "warning")
 
 

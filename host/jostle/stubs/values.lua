@@ -6,12 +6,12 @@
 ---@field x number
 ---@field y number
 ---@field z number
----@field dot fun(self: jostle.vec, other: jostle.vec_like): number
----@field cross fun(self: jostle.vec, other: jostle.vec_like): jostle.vec
+---@field dot fun(self: jostle.vec, other: jostle.vec): number
+---@field cross fun(self: jostle.vec, other: jostle.vec): jostle.vec
 ---@field length fun(self: jostle.vec): number
 ---@field normalized fun(self: jostle.vec): jostle.vec # Zero stays zero.
----@field lerp fun(self: jostle.vec, other: jostle.vec_like, t: number): jostle.vec
----@field distance fun(self: jostle.vec, other: jostle.vec_like): number
+---@field lerp fun(self: jostle.vec, other: jostle.vec, t: number): jostle.vec
+---@field distance fun(self: jostle.vec, other: jostle.vec): number
 ---@operator add(jostle.vec): jostle.vec
 ---@operator sub(jostle.vec): jostle.vec
 ---@operator mul(number|jostle.vec): jostle.vec

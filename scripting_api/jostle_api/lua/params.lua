@@ -37,6 +37,12 @@ local function kind_of(value)
   return kinds.is_container(value) and "table" or kinds.of(value)
 end
 
+-- What a behavior's annotation asks of a param whose default, none, does not say.
+local ANNOTATED = {
+  number = "number", bool = "boolean", string = "string", vec = "vec", color = "color",
+  node = "node", list = "table", map = "table",
+}
+
 --- `value` as the param `name` takes it, or an error.
 function params.check(instance, program, declarations, name, value)
   local declared = declarations[name]
@@ -49,12 +55,17 @@ function params.check(instance, program, declarations, name, value)
     refuse(program, nil, ("%s declares no param '%s'%s"):format(program.file, name, advice))
   end
   local kind, low, high = kind_of(declared.default), declared.low, declared.high
+  local stated = kind == "nil" and value ~= nil and ANNOTATED[declared.annotation]
+  kind = stated or kind
   if CONVERTED_BY_PYTHON[kind] then
     local ok, result = converted(instance, kind, value)
     if not ok then
       refuse(program, declared, ("param '%s' %s"):format(name, result))
     end
     return result
+  elseif stated and kind_of(value) ~= kind then
+    local message = "param '%s' must be a %s, got %s"
+    refuse(program, declared, message:format(name, declared.annotation, kinds.describe(value)))
   elseif kind ~= "nil" and kind_of(value) ~= kind then
     local message = "param '%s' must be %s like its default, got %s"
     refuse(program, declared,

@@ -1,7 +1,9 @@
 -- An instance's variables and functions as other scripts and Python see them.
 
 local collections = require("collections")
+local failures = require("failures")
 local kinds = require("kinds")
+local params = require("params")
 local platform = require("platform")
 local sandbox = require("sandbox")
 local spelling = require("spelling")
@@ -141,10 +143,19 @@ end
 
 local function write(script, key, value, language)
   local instance = attached(script)
-  if not scripts.has(instance, key) then
+  if scripts.has(instance, key) then
+    scripts.set(instance, key, value, language)
+  elseif instance.declared[key] then
+    local program, declared = instance.program, instance.declared
+    local ok, result = pcall(params.check, instance, program, declared, key, value)
+    if not ok then
+      -- The fault is the writer's, so it loses the place of the declaration.
+      error(failures.is(result) and result.code == "param" and result.message or result, 0)
+    end
+    instance.params[key] = result
+  else
     no_such_variable(instance, key)
   end
-  scripts.set(instance, key, value, language)
 end
 
 function Script.__index(script, key)
