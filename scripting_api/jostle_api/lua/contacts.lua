@@ -4,7 +4,6 @@ local dispatch = require("dispatch")
 local handles = require("handles")
 local hit = require("hit")
 local instances = require("instances")
-local vec3 = require("vec3")
 
 local HOOKS = {
   "on_collision_enter", "on_trigger_enter",
@@ -50,17 +49,14 @@ local function find_nodes(contacts, strangers)
   end
 end
 
-local function vector(contacts, at)
-  return (vec3.new(contacts[at], contacts[at + 1], contacts[at + 2]))
-end
-
 --- Each script gets a hit of its own, since Lua cannot stop a write to one.
 local function tell(instance, contacts, at)
   local hook, other = HOOKS[contacts[at]], contacts[at + OTHER]
   if hears(instance, hook, other) then
-    dispatch.hook(instance, hook, other, hit.new(
+    dispatch.hook(instance, hook, other, hit.packed(
       other, contacts[at + PART], contacts[at + OTHER_PART],
-      vector(contacts, at + POINT), vector(contacts, at + NORMAL),
+      contacts[at + POINT], contacts[at + POINT + 1], contacts[at + POINT + 2],
+      contacts[at + NORMAL], contacts[at + NORMAL + 1], contacts[at + NORMAL + 2],
       0, contacts[at + SPEED], contacts[at + IMPULSE]
     ))
   end

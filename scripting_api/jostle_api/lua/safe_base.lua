@@ -3,6 +3,7 @@
 
 local budget = require("budget")
 local failures = require("failures")
+local hit = require("hit")
 local kinds = require("kinds")
 local ordered = require("ordered")
 local platform = require("platform")
@@ -38,12 +39,17 @@ function base.pairs(t)
   if safe.contents_of[t] then
     -- The loop's state would hand a script the library's own table.
     return base.next, t, nil
+  elseif hit.is(t) then
+    hit.unpack(t)
   end
   return (ordered.pairs(t)), t, nil
 end
 
 function base.next(t, key)
   check_type("next", "table", t)
+  if hit.is(t) then
+    hit.unpack(t)
+  end
   local following, value = ordered.next(safe.contents_of[t] or t, key)
   return following, value
 end

@@ -122,7 +122,7 @@ local function put(value)
   elseif kind == "hit" then
     put_numbers(HIT, nil, 0)
     for _, name in ipairs(hit.FIELDS) do
-      local field = rawget(value, name)
+      local field = value[name]
       -- A script may have stored a hit in itself.
       put(not hit.is(field) and field or nil)
     end
