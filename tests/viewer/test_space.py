@@ -10,11 +10,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pytest import approx
 
-from jostle.solids import solid
 from jostle.viewer.render import Renderer
 from jostle.viewer.render.space.raster import nearest
 from jostle.viewer.session import Session
 from jostle.viewer.window import Window
+from jostle_physics.solids import solid
 from jostle_physics.vectors import Vec3
 from jostle_physics.world import Box, Capsule, Cylinder, Hull, Sphere
 from kit import scripted

@@ -8,8 +8,8 @@ import numpy as np
 
 from jostle_physics.errors import BadValueError
 from jostle_physics.navigation.columns import Slices, gradients, slice_up, spread
-from jostle_physics.navigation.facets import facets
 from jostle_physics.navigation.mesh import MeshSettings, Obstacle
+from jostle_physics.solids import facets
 from jostle_physics.turns import axes
 from jostle_physics.world import Floats, Heightfield, Outline, Polyline, Rows, TriangleMesh
 

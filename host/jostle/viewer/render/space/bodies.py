@@ -6,10 +6,10 @@ from typing import Final
 import numpy as np
 
 from jostle.outlines import ColliderOutline, placements
-from jostle.solids import Solid, solid
 from jostle.viewer.render.palette import INK, WHITE, Rgba, faded, mixed
 from jostle.viewer.render.shapes import is_scenery
 from jostle.viewer.render.space.faces import CLOSED, LIT, TILED, Space
+from jostle_physics.solids import Solid, solid
 from jostle_physics.world import Floats, Sphere
 
 _EYE: Final = solid(Sphere(1.0), 12)

@@ -4,11 +4,11 @@ from typing import Final
 
 import numpy as np
 
-from jostle.solids import Solid, lathe, solid
 from jostle.viewer.render.drawings import stroke_of
 from jostle.viewer.render.palette import rgba
 from jostle.viewer.render.space.faces import LIT, Space, frame_about
 from jostle_api.drawing import Drawing
+from jostle_physics.solids import Solid, lathe, solid
 from jostle_physics.vectors import Vec3, rotate
 from jostle_physics.world import Box, Sphere
 

@@ -7,10 +7,10 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from jostle.host import Host
-from jostle.solids import Solid
 from jostle.viewer.render.pen import Pen
 from jostle.viewer.render.space.lens import Lens
 from jostle.viewer.render.stage import Cast
+from jostle_physics.solids import Solid
 from jostle_physics.vectors import UNIT_Y
 from jostle_physics.world import Floats
 

@@ -6,7 +6,6 @@ from typing import Final
 
 import numpy as np
 
-from jostle.solids import Solid, sampled, sheet, solid
 from jostle.viewer.render import palette
 from jostle.viewer.render.palette import INK, WHITE, color_of, faded, mixed
 from jostle.viewer.render.space.faces import LIT, Space, frame_about, unit
@@ -15,6 +14,7 @@ from jostle_physics.components.field import ForceField
 from jostle_physics.components.water import Water
 from jostle_physics.media.pools import sound
 from jostle_physics.poses import Pose
+from jostle_physics.solids import Solid, sampled, sheet, solid
 from jostle_physics.vectors import UNIT_X, UNIT_Y, Vec3
 from jostle_physics.world import Box, Floats, Sphere
 

@@ -6,7 +6,6 @@ from typing import Final
 import numpy as np
 
 from jostle.outlines import ColliderOutline
-from jostle.solids import lathe, solid
 from jostle.viewer.render.flames import PROFILE, TONGUES, flame_share
 from jostle.viewer.render.joints import COILS, hanging
 from jostle.viewer.render.palette import ROPE, STEEL, faded
@@ -15,6 +14,7 @@ from jostle_physics import turns
 from jostle_physics.components.joint import Joint
 from jostle_physics.components.thruster import Thruster
 from jostle_physics.poses import IDENTITY
+from jostle_physics.solids import lathe, solid
 from jostle_physics.vectors import Vec3
 from jostle_physics.world import Sphere
 

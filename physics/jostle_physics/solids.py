@@ -1,4 +1,4 @@
-"""What each geometry looks like in space, for drawing."""
+"""Each geometry's surface in space, for drawing and for navigation."""
 
 from __future__ import annotations
 
@@ -7,6 +7,8 @@ from typing import Final, NamedTuple
 
 import numpy as np
 
+from jostle_physics.heights import MAX_IN_A_ROW
+from jostle_physics.outlines import fill_outline
 from jostle_physics.world import (
     Box,
     Capsule,
@@ -15,6 +17,7 @@ from jostle_physics.world import (
     Geometry,
     Heightfield,
     Hull,
+    Outline,
     Rows,
     Sphere,
     TriangleMesh,
@@ -39,7 +42,7 @@ class Solid(NamedTuple):
     """Whether its triangles are seen only from outside."""
 
 
-def solid(geometry: Geometry, sides: int = SIDES) -> Solid:
+def solid(geometry: Geometry, sides: int = SIDES, most_across: int = _MOST_ACROSS) -> Solid:
     """`sides` is a multiple of 4."""
     if isinstance(geometry, Box):
         return Solid(_CORNERS * np.abs(geometry.size), _halved(_BOX_SIDES), _BOX_WIRES)
@@ -54,7 +57,7 @@ def solid(geometry: Geometry, sides: int = SIDES) -> Solid:
         bowl = dome[::-1] * (1, -1)
         return lathe(np.concatenate([dome, bowl if reach > 0 else bowl[1:]]), sides)
     if isinstance(geometry, Heightfield):
-        return sheet(_terrain(geometry))
+        return sheet(_terrain(geometry, most_across))
     if isinstance(geometry, TriangleMesh):
         return _mesh(np.array(geometry.vertices, float), np.array(geometry.triangles), closed=False)
     if isinstance(geometry, Hull):
@@ -62,6 +65,18 @@ def solid(geometry: Geometry, sides: int = SIDES) -> Solid:
         return _mesh(vertices, _wrapped(vertices), closed=False)
     points = np.array(geometry.points, float)
     return Solid(points, np.zeros((0, 3), np.intp), (np.arange(len(points)),), closed=False)
+
+
+def facets(geometry: Geometry) -> Floats:
+    """All its triangles, shaped (n, 3, 3), facing either way. A line's have no area."""
+    if isinstance(geometry, Outline):
+        ring, pieces = fill_outline([point[:2] for point in geometry.points])
+        if pieces:
+            return np.asarray(np.array([(x, y, 0.0) for x, y in ring])[np.array(pieces)])
+    points, triangles, *_ = solid(geometry, most_across=MAX_IN_A_ROW)
+    if len(triangles):
+        return points[triangles]
+    return np.stack([points, points, np.concatenate([points[1:], points[-1:]])], axis=1)
 
 
 def _halved(quads: Rows) -> Rows:
@@ -89,11 +104,15 @@ def sampled(count: int, most: int) -> Rows:
     return np.linspace(0, count - 1, min(count, most)).round().astype(np.intp)
 
 
-def _terrain(field: Heightfield) -> Floats:
+def _terrain(field: Heightfield, most_across: int) -> Floats:
     heights = np.array(field.heights, float)
-    rows, columns = (sampled(count, _MOST_ACROSS) for count in heights.shape)
-    x, z = np.meshgrid(columns / columns[-1] - 0.5, rows / max(rows[-1], 1) - 0.5)
-    return np.asarray(np.multiply(np.stack([x, heights[rows][:, columns], z], axis=-1), field.size))
+    heights = np.broadcast_to(heights, np.maximum(heights.shape, 2))
+    width, tall, length = field.size
+    # Mirroring the samples, not the grid, keeps each cell cut along the engine's diagonal.
+    heights = heights[:: -1 if length < 0 else 1, :: -1 if width < 0 else 1]
+    rows, columns = (sampled(count, most_across) for count in heights.shape)
+    x, z = np.meshgrid(columns / columns[-1] - 0.5, rows / rows[-1] - 0.5)
+    return np.stack([x * abs(width), heights[rows][:, columns] * tall, z * abs(length)], axis=-1)
 
 
 def _mesh(vertices: Floats, triangles: Rows, *, closed: bool) -> Solid:
@@ -102,6 +121,8 @@ def _mesh(vertices: Floats, triangles: Rows, *, closed: bool) -> Solid:
 
 def _wrapped(points: Floats) -> Rows:
     """The triangles of a convex hull, which grows from a flat one by the farthest points first."""
+    if len(points) < 3:
+        return np.zeros((0, 3), np.intp)
     # A slight fixed shake, so that no four points lie in one plane.
     points = points + np.random.default_rng(0).normal(0, 1e-7 * np.ptp(points), points.shape)
     order = np.argsort(-np.linalg.norm(points - points.mean(axis=0), axis=1))
