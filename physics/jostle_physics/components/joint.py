@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar
 
 from jostle_physics import fields, values
+from jostle_physics.bedding import Bedding, is_scenery
 from jostle_physics.component import Component, System
 from jostle_physics.entity import Entity
 from jostle_physics.errors import FieldValueError
@@ -375,12 +376,16 @@ class Joint(Component):
             for each in rigs:
                 each.attached[self] = 0.0
             self._placed = (definition, joint, rigs)
+            if given["kind"] == "fixed" and rig and (target is None or is_scenery(target_rig)):
+                self._simulation.system(Bedding).add(self, rig, target_rig)
         self._enlist_winch()
 
     def _release(self) -> None:
         if self._placed is not None:
-            _, joint, rigs = self._placed
+            definition, joint, rigs = self._placed
             self._placed = None
+            if definition.kind == "fixed":
+                self._simulation.system(Bedding).remove(self)
             self._last = JointReading(self._simulation.world.read_joint(joint).position)
             self._simulation.world.remove_joint(joint)
             del self._simulation.system(Joints).by_id[joint]
