@@ -143,7 +143,9 @@ class View:
         metre = self._game.settings.units_per_metre
         shapes = list(_corners(self._nodes, metre, self._game.physics.table.pose_type()))
         rotation = ZERO
-        if self._game.settings.dimensions == 3:
+        if self._game.settings.dimensions == 2:
+            shapes.append(list(self._game.settings.navigation.get("bounds") or ()))
+        else:
             rotation = radians(self._rotation())
             widest = _WIDEST_FITTED * metre
             shapes = [each for each in shapes if max(_bounds(each)[1]) <= widest] or shapes

@@ -157,3 +157,13 @@ def test_a_scene_reload_edits_wind_fields_and_water(game):
     host.step(60)
     assert host.find("sea").water.waves["length"] == 4
     assert tuple(host.find("a").velocity) == approx((3.8, 0, 0), abs=0.6)
+
+
+@pytest.mark.parametrize("dimensions", [2, 3])
+@pytest.mark.parametrize("rotation", [0, 180])
+def test_an_unaimed_thruster_hovers_as_it_was_placed_in_a_y_down_game(game, dimensions, rotation):
+    craft = crate("a", (0, -1), rotation=rotation, thruster={"hover": 3})
+    world = {"gravity": [0, 9.81], "dimensions": dimensions}
+    host = game.start({**GROUND, "position": [0, 1]}, craft, world=world)
+    host.step(300)
+    assert host.find("a").position == approx((0, -3, 0), abs=0.02)

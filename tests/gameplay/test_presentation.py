@@ -140,3 +140,8 @@ def test_sounds_and_effects_reach_the_host(game):
         {"name": "smoke", "point": (1, 2, 0), "count": 1},
     ]
     assert {event.sender for event in heard} == {host.find("a")}
+
+
+def test_the_camera_fits_the_walkable_area_of_a_flat_level(game):
+    host = game.start(crate("box", (5, 5)), world={"navigation": {"bounds": [[0, 0], [60, 40]]}})
+    assert (host.camera.position, host.camera.height) == ((30, 20, 0), pytest.approx(48))

@@ -244,3 +244,18 @@ def test_its_goal_is_in_the_hash_and_a_crowd_replays(level):
         final = host.state_hash()
     with jostle.replay(record).host as again:
         assert again.state_hash() == final
+
+
+@pytest.mark.parametrize("height", [0.35, 0.4])
+def test_a_character_climbs_the_steps_on_its_path_and_only_while_it_is_steered(game, height):
+    level = Level(game, 3)
+    step = {"position": [6, height / 2, 0], "collider": {"size": [12, height, 24]}}
+    host = level.start(step, level.agent(-2, 0, height=0.9, parts={"character": {}}))
+    assert host.api.navigate("a", (2, height, 0))
+    host.step(120)
+    assert texts(host) == ["here"]
+    host.api.teleport("a", (-2, 0.9, 0))
+    for _ in range(60):
+        host.api.walk("a", (1, 0, 0))
+        host.step()
+    assert host.find("a").x < 0

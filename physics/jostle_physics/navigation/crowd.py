@@ -224,6 +224,8 @@ class Crowd(System):
     ) -> None:
         rows, drives = np.array([each.entity.row for each in going], np.intp), self.drives
         velocities = (targets - places) / dt
+        if self.simulation.settings.dimensions == 3:
+            drives.climb = self.simulation.system(Chart).settings.max_climb
         level = self._flat(velocities)
         # One that is off the mesh comes back no faster than it walks.
         speeds = np.maximum(_lengths(level), 1e-12)

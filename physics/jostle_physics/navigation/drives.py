@@ -27,6 +27,7 @@ def mover_of(entity: Entity) -> Any:
 class Drives:
     def __init__(self, simulation: Simulation, up: Vec3) -> None:
         self._simulation, self.up = simulation, up
+        self.climb = 0.0  # the highest step that the mesh leads over
 
     def places(self, entities: list[Entity], rows: Rows) -> Floats:
         places = self._simulation.table.rows[rows, state.X : state.Z + 1]
@@ -50,6 +51,7 @@ class Drives:
         if mover.section == "character":
             if pace := mover._values["move_speed"]:
                 mover._walker.wish = level / pace  # past `walk`, as the agent's own speed rules
+                mover._walker.climb = self.climb
             return
         if mover._values["type"] == "dynamic":
             velocity = level + self.up * entity.velocity.dot(self.up)

@@ -50,6 +50,7 @@ class Walker:
         self._skin = _SKIN * simulation.units_per_metre
         self.gait = Gait()
         self.wish = ZERO  # this tick's direction, no longer than 1
+        self.climb = 0.0  # the steps on its agent's path in this tick
         self.ground: Ground | None = None
         self.passing: tuple[ColliderId, ...] = ()  # the one-way colliders that it is inside
         self.touches: dict[ColliderId, tuple[Vec3, Vec3]] = {}  # each with a point and a normal
@@ -106,7 +107,7 @@ class Walker:
             height=height,
             skin=skin,
             max_slope=given["max_slope"],
-            step_height=given["step_height"],
+            step_height=max(given["step_height"], self.climb),
         )
 
     # Footing.
@@ -220,7 +221,7 @@ class Walker:
             self._stride(mover, force, dt)
         self.touches = {hit.collider: (hit.point, hit.normal) for hit in mover.hits}
         self._push(mover.hits, dt)
-        self.wish = ZERO
+        self.wish, self.climb = ZERO, 0.0
         return pose.position + (mover.center - start)
 
     def _slide(self, mover: Mover, dt: float) -> None:
