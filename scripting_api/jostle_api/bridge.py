@@ -2,11 +2,13 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from enum import IntEnum
+from itertools import chain
 from time import perf_counter
 from typing import Any, Final
 
 from jostle_api import signals
 from jostle_api.limits import MEGABYTE, Limits
+from jostle_api.portable_state import Lender
 from jostle_api.values import Handle
 from jostle_api.vm import choose_vm, runtime_source
 from jostle_api.wire import Wire, encode_text
@@ -46,6 +48,7 @@ class Bridge:
         self._cap = 2 * limits.memory + _RUNTIME_BYTES
         self._seconds = 0.0  # spent on calls from Lua
         self._functions: list[tuple[str, Callable[..., object]]] = []
+        self._lender: Lender | None = None
         self._enter: Callable[..., bytes | None] | None = None
 
     def boot(
@@ -72,11 +75,10 @@ class Bridge:
             (self.signals.buffer_info()[0], self.signals),
             (self._wire.cells.buffer_info()[0], self._wire.cells),
         ]
-        access = [
-            part for at, cells in arrays for part in (at, cells.__getitem__, cells.__setitem__)
-        ]
+        self._lender = Lender(table, self._lua) if self.vm == "lua" else None
+        shared = [*chain(*arrays), self._lender and self._lender.lend]
         self._enter = self._lua.execute(
-            runtime_source(b"boot"), runtime_source, self._called_from_lua, *access
+            runtime_source(b"boot"), runtime_source, self._called_from_lua, *shared
         )
 
     def close(self) -> None:
@@ -123,6 +125,8 @@ class Bridge:
             raise interruption from None
         finally:
             self.depth = depth
+            if self._lender:
+                self._lender.take_back()
             if is_reading:
                 lua.set_max_memory(self._cap)
 
@@ -139,6 +143,8 @@ class Bridge:
         began = perf_counter()
         name, function = self._functions[number]
         try:
+            if self._lender:
+                self._lender.take_back()
             result = function(*self._wire.read(strings))
             try:
                 return _DONE, self._wire.write(result)

@@ -5,6 +5,7 @@
 
 local handles = require("handles")
 local motion = require("node_motion")
+local platform = require("platform")
 local state = require("state")
 local text = require("text")
 local vec3 = require("vec3")
@@ -16,21 +17,27 @@ local VX, FX, FREE_X = columns.VX, columns.FX, columns.FREE_X
 local INVERSE_MASS, PUSHED = columns.INVERSE_MASS, columns.PUSHED
 local HAS_THRUSTER, THROTTLE, THRUST = columns.HAS_THRUSTER, columns.THROTTLE, columns.THRUST
 
+local STRIDE, BODY_ROW = columns.STRIDE, columns.BODY_ROW
+-- Adding 0 is quicker than a branch in compiled code, and far slower than one on the portable VM.
+local ADDS_ZEROS = platform.has_jit
+
 local fast = {}
+
+local function base_by_id(id)
+  local record = type(id) == "number" and handles.by_id(id)
+  return record and handles.base_of[record.handle]
+end
 
 --- Where the row of a node, given by handle or id, starts.
 local function base_of(node)
-  if type(node) == "number" then
-    local record = handles.by_id(node)
-    return record and handles.base_of[record.handle]
-  end
-  return handles.base_of[node]
+  return handles.base_of[node] or base_by_id(node)
 end
 
 --- The builtin `(node, vector)`, where `apply(base, x, y, z)` says whether it dealt with it.
 local function with_vector(apply, generic)
   return function(node, a, b, c, d, e, f, surplus)
-    local base = d == nil and e == nil and f == nil and surplus == nil and base_of(node)
+    local base = d == nil and e == nil and f == nil and surplus == nil
+      and (handles.base_of[node] or base_by_id(node))
     if base then
       if b == nil and c == nil and is_vec(a) then
         if apply(base, a[1], a[2], a[3]) then
@@ -45,23 +52,27 @@ local function with_vector(apply, generic)
 end
 
 local function add_impulse(base, x, y, z)
-  local body = body_base(base)
+  local body = cells[base + BODY_ROW] * STRIDE
   local inverse_mass = body >= 0 and cells[body + INVERSE_MASS] or 0
   if inverse_mass > 0 and are_numbers(x, y, z) then
     local v, free = body + VX, body + FREE_X
-    cells[v] = cells[v] + x * inverse_mass * cells[free]
-    cells[v + 1] = cells[v + 1] + y * inverse_mass * cells[free + 1]
-    cells[v + 2] = cells[v + 2] + z * inverse_mass * cells[free + 2]
+    if ADDS_ZEROS or x ~= 0 then cells[v] = cells[v] + x * inverse_mass * cells[free] end
+    v, free = v + 1, free + 1
+    if ADDS_ZEROS or y ~= 0 then cells[v] = cells[v] + y * inverse_mass * cells[free] end
+    v, free = v + 1, free + 1
+    if ADDS_ZEROS or z ~= 0 then cells[v] = cells[v] + z * inverse_mass * cells[free] end
     cells[body + PUSHED] = 1
     return true
   end
 end
 
 local function add_force(base, x, y, z)
-  local body = body_base(base)
+  local body = cells[base + BODY_ROW] * STRIDE
   if body >= 0 and cells[body + INVERSE_MASS] > 0 and are_numbers(x, y, z) then
     local f = body + FX
-    cells[f], cells[f + 1], cells[f + 2] = cells[f] + x, cells[f + 1] + y, cells[f + 2] + z
+    if ADDS_ZEROS or x ~= 0 then cells[f] = cells[f] + x end
+    if ADDS_ZEROS or y ~= 0 then cells[f + 1] = cells[f + 1] + y end
+    if ADDS_ZEROS or z ~= 0 then cells[f + 2] = cells[f + 2] + z end
     cells[body + PUSHED] = 1
     return true
   end

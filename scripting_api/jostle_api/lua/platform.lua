@@ -1,11 +1,13 @@
--- All that differs between LuaJIT and the portable VM, Lua 5.2.
+-- All that differs between LuaJIT and the portable VM, Lua 5.2, which needs the
+-- portable_*.lua files.
 
 local python_side = require("python_side")
 
 local platform = { has_jit = jit ~= nil, unpack = unpack or table.unpack }
 
--- Python passes each shared array as three values: its address, a reader and a writer.
+-- Python passes each shared array as two values: its address, and the array itself.
 local ARRAYS = { state = 0, moved = 1, signals = 2, wire = 3 }
+local LEND = 9 -- after them, for the portable VM
 
 if platform.has_jit then
   local ffi = require("ffi")
@@ -14,7 +16,7 @@ if platform.has_jit then
 
   --- Doubles that Python shares, indexed from 0 and without bounds checks.
   function platform.shared(name, address)
-    return ffi.cast("double*", ffi.cast("uintptr_t", address or python_side[ARRAYS[name] * 3 + 1]))
+    return ffi.cast("double*", ffi.cast("uintptr_t", address or python_side[ARRAYS[name] * 2 + 1]))
   end
 
   function platform.two_counters()
@@ -28,15 +30,12 @@ if platform.has_jit then
   platform.bit = require("bit")
 else
   function platform.shared(name)
-    local read, write = python_side[ARRAYS[name] * 3 + 2], python_side[ARRAYS[name] * 3 + 3]
-    return setmetatable({}, {
-      __index = function(_, index)
-        return read(index)
-      end,
-      __newindex = function(_, index, value)
-        write(index, value)
-      end,
-    })
+    local array = python_side[ARRAYS[name] * 2 + 2]
+    if name ~= "state" then
+      return array
+    end
+    local most_bytes = require("settings").limits.memory / 16
+    return require("portable_state")(array, python_side[LEND], most_bytes)
   end
 
   function platform.two_counters()

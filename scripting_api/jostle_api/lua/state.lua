@@ -7,6 +7,8 @@ local cells, moved = platform.shared("state"), platform.shared("moved")
 local columns, LARGEST = settings.columns, settings.largest_number
 local STRIDE, POSE, BODY_ROW = columns.STRIDE, columns.POSE, columns.BODY_ROW
 local CLEAN, QUEUED = 1, 2
+local LARGEST_SQUARED = LARGEST * LARGEST
+local type = type
 
 local state = { cells = cells, columns = columns }
 
@@ -17,7 +19,7 @@ end
 
 function state.are_numbers(x, y, z)
   return type(x) == "number" and type(y) == "number" and type(z) == "number"
-    and math.abs(x) + math.abs(y) + math.abs(z) <= LARGEST
+    and x * x + y * y + z * z <= LARGEST_SQUARED
 end
 
 --- Where the row of the body that a node moves with starts; negative without one.
