@@ -12,6 +12,7 @@ local body_base, pose_written, new, is_vec = state.body_base, state.pose_written
 local X, PITCH, SCALE_X, VX, WX = columns.X, columns.PITCH, columns.SCALE_X, columns.VX, columns.WX
 local INVERSE_MASS, FREE_X, PUSHED = columns.INVERSE_MASS, columns.FREE_X, columns.PUSHED
 local PARENT_ROW, ASLEEP = columns.PARENT_ROW, columns.ASLEEP
+local BODY_ROW, STRIDE = columns.BODY_ROW, columns.STRIDE
 local DEGREES, RADIANS = 180 / math.pi, math.pi / 180
 
 local get, set = {}, {}
@@ -99,7 +100,7 @@ end
 
 for name, axis in pairs({ vx = 0, vy = 1, vz = 2 }) do
   get[name] = function(base)
-    local body = body_base(base)
+    local body = cells[base + BODY_ROW] * STRIDE
     if body < 0 then
       return 0
     end

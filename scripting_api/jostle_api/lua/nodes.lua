@@ -174,15 +174,17 @@ local function read_slowly(node, key, language)
   return methods[method] or no_such_field(record, key)
 end
 
-local function read(node, key, language)
-  local base, getter = handles.base_of[node], getters[key]
-  if base and getter then
-    local value = getter(base)
-    if value ~= nil then
-      return value
+local function reader(language)
+  return function(node, key)
+    local base, getter = handles.base_of[node], getters[key]
+    if base and getter then
+      local value = getter(base)
+      if value ~= nil then
+        return value
+      end
     end
+    return (read_slowly(node, key, language))
   end
-  return (read_slowly(node, key, language))
 end
 
 local function write_slowly(node, key, value, language)
@@ -202,28 +204,17 @@ local function write_slowly(node, key, value, language)
   end
 end
 
-local function write(node, key, value, language)
-  local base, setter = handles.base_of[node], setters[key]
-  if not (base and setter and setter(base, value)) then
-    write_slowly(node, key, value, language)
+local function writer(language)
+  return function(node, key, value)
+    local base, setter = handles.base_of[node], setters[key]
+    if not (base and setter and setter(base, value)) then
+      write_slowly(node, key, value, language)
+    end
   end
 end
 
-function handles.Node.__index(node, key)
-  return (read(node, key, "lua"))
-end
-
-function handles.Node.__newindex(node, key, value)
-  write(node, key, value, "lua")
-end
-
-function nodes.read(node, key)
-  return (read(node, key, "behavior"))
-end
-
-function nodes.write(node, key, value)
-  write(node, key, value, "behavior")
-end
+handles.Node.__index, handles.Node.__newindex = reader("lua"), writer("lua")
+nodes.read, nodes.write = reader("behavior"), writer("behavior")
 
 function handles.Component.__index(component, key)
   top_level.refuse("using a component")
