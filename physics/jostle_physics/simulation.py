@@ -17,13 +17,14 @@ from jostle_physics.ignored import IgnoredPairs
 from jostle_physics.impacts import Impacts
 from jostle_physics.layers import Layers
 from jostle_physics.media.wind import Wind
-from jostle_physics.models import Model, ReadFile
+from jostle_physics.models import ReadFile
 from jostle_physics.motion import Motion
 from jostle_physics.nursery import Nursery
 from jostle_physics.poses import POSE_TYPES
 from jostle_physics.queries import Queries
 from jostle_physics.rigs import Rigs
 from jostle_physics.settings import WorldSettings
+from jostle_physics.shape_files import ShapeFiles
 from jostle_physics.state import STRIDE, StateTable
 from jostle_physics.templates import Template, Templates
 from jostle_physics.vectors import ONE, UNIT_Y, ZERO, Vec3
@@ -83,7 +84,7 @@ class Simulation:
         self.contacts = Contacts(self.world)
         self.impacts = Impacts(settings.impacts, self.units_per_metre)
         self.read_file: ReadFile | None = None
-        self.models: dict[str, Model] = {}  # by path, each read once
+        self.shape_files = ShapeFiles(settings.dimensions)
         self.motion = Motion(self.world, table, self.sync)
         self.queries = Queries(
             self.world, table, self.layers, self.contacts.owners, self.by_row, self.sync

@@ -1,8 +1,7 @@
 """The collider: a node's shape."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 
@@ -12,12 +11,13 @@ from jostle_physics.contacts import Owner
 from jostle_physics.entity import Entity
 from jostle_physics.errors import BadValueError, FieldValueError
 from jostle_physics.fields import Field
-from jostle_physics.heights import MAX_FILE_BYTES, Grid, as_grid, decode_heightmap, parse_heights
+from jostle_physics.heights import Grid, as_grid, parse_heights
 from jostle_physics.impacts import SURFACES
-from jostle_physics.models import Model, ReadFile, read_model, spanned_dimensions
+from jostle_physics.models import spanned_dimensions
 from jostle_physics.outlines import is_simple
 from jostle_physics.poses import Pose
 from jostle_physics.rigs import Rig
+from jostle_physics.shape_files import Source
 from jostle_physics.vectors import ONE, ZERO, Vec3, VecLike, radians
 from jostle_physics.world import (
     Box,
@@ -32,6 +32,9 @@ from jostle_physics.world import (
     Polyline,
     Sphere,
 )
+
+if TYPE_CHECKING:
+    from jostle_physics.simulation import Simulation
 
 # A hull is found recursively, and a chain costs one engine shape for each link.
 MAX_POINTS = 10_000
@@ -54,6 +57,20 @@ def colliders_under(root: Entity) -> Iterator[Component]:
         if "collider" in entity.components:
             yield entity.components["collider"]
         walk.extend(child for child in entity.children if "body" not in child.components)
+
+
+def users_of_files(simulation: "Simulation") -> dict[Source, list["Collider"]]:
+    """The colliders that need each model and heightmap."""
+    users: dict[Source, list[Collider]] = {}
+    for entity in simulation.by_row.values():
+        collider = entity.components.get("collider")
+        if isinstance(collider, Collider):
+            given = collider._values
+            if given["mesh"] is not None and given["shape"] in _MODELLED:
+                users.setdefault(("mesh", given["mesh"]), []).append(collider)
+            if given["heightmap"] is not None:
+                users.setdefault(("heightmap", given["heightmap"]), []).append(collider)
+    return users
 
 
 class Collider(Component):
@@ -153,7 +170,6 @@ class Collider(Component):
     enabled = fields.flag(True, "If false, nothing touches it.")
 
     _placed: tuple[Rig, ColliderDef, ColliderId] | None = None
-    _heightmaps: Mapping[str, Grid] = {}  # its file's samples, and those of one being tried
 
     @classmethod
     def _check(cls, complete: Mapping[str, Any]) -> None:
@@ -201,25 +217,25 @@ class Collider(Component):
             for each in colliders_under(root):
                 cls.check_on_body(each._values, owner.components["body"]._values)
 
-    @contextmanager
-    def _reading(self, field: str, path: str) -> Iterator[ReadFile]:
+    def _load(self, source: Source, shape: str) -> None:
+        """Read a file, unless that has been done, and see that it suits the shape."""
+        (field, path), simulation = source, self._simulation
+        files = simulation.shape_files
         try:
-            if self._simulation.read_file is None:
-                raise BadValueError("this simulation has no files")
-            yield self._simulation.read_file
+            if source not in files.loaded:
+                if simulation.read_file is None:
+                    raise BadValueError("this simulation has no files")
+                loaded = files.read(source, simulation.read_file)
+                if field == "heightmap":
+                    files.drop_heightmaps(keep=users_of_files(simulation))
+                files.loaded[source] = loaded
+            if field == "mesh" and shape == "mesh" and not len(files.model(path).triangles):
+                raise BadValueError("it has no triangles")
+            if field == "mesh" and shape == "convex" and files.model(path).span < 3:
+                raise BadValueError("it is flat, and a convex shape needs a volume")
         except BadValueError as error:
             problem = f"'{path}' cannot be used: {error}"
             raise FieldValueError(self.section, field, problem) from None
-
-    def _load_model(self, path: str, shape: str) -> None:
-        models = self._simulation.models
-        with self._reading("mesh", path) as read:
-            model = models.get(path) or read_model(path, read)
-            if shape == "mesh" and not len(model.triangles):
-                raise BadValueError("it has no triangles")
-            if shape == "convex" and model.span < 3:
-                raise BadValueError("it is flat, and a convex shape needs a volume")
-        models[path] = model
 
     def _check_dimensions(self, complete: Mapping[str, Any]) -> None:
         """The rules for points and models that differ between 2D and 3D."""
@@ -230,25 +246,13 @@ class Collider(Component):
                 raise FieldValueError(self.section, "mesh", problem)
             self._check_points(shape, [point[:2] for point in points])
         elif shape in _MODELLED and path is not None:
-            self._load_model(path, shape)
+            self._load(("mesh", path), shape)
         elif shape == "mesh":
             problem = "must name a .glb, .gltf or .obj file: an outline of points is for 2D"
             raise FieldValueError(self.section, "mesh", problem)
         elif shape == "convex" and _span(points) < 3 and not _is_level(points):
             problem = "must not all be in one plane, for a convex shape"
             raise FieldValueError(self.section, "points", problem)
-
-    def _load_heightmap(self, path: str) -> None:
-        with self._reading("heightmap", path) as read:
-            samples = decode_heightmap(path, read(path, MAX_FILE_BYTES))
-        if self._simulation.settings.dimensions == 2:
-            samples = samples[[len(samples) // 2]]
-        in_use = {
-            name: grid
-            for name, grid in self._heightmaps.items()
-            if name == self._values["heightmap"]
-        }
-        self._heightmaps = {**in_use, path: tuple(map(tuple, samples.tolist()))}
 
     def _check_in_place(self, complete: Mapping[str, Any]) -> None:
         owner = self._entity.body_entity
@@ -257,8 +261,8 @@ class Collider(Component):
         if owner is not None:
             self.check_on_body(complete, owner.components["body"]._values)
         self._check_dimensions(complete)
-        if complete["heightmap"] is not None and complete["heightmap"] not in self._heightmaps:
-            self._load_heightmap(complete["heightmap"])
+        if complete["heightmap"] is not None:
+            self._load(("heightmap", complete["heightmap"]), complete["shape"])
         if owner is not None and complete["mass"] == 0 and self._values["mass"]:
             body: Any = owner.components["body"]
             try:
@@ -283,7 +287,7 @@ class Collider(Component):
         points = given["points"]
         if shape in _MODELLED and self._simulation.settings.dimensions == 3:
             if given["mesh"] is not None:
-                model: Model = self._simulation.models[given["mesh"]]
+                model = self._simulation.shape_files.model(given["mesh"])
                 return model.surface(scale) if shape == "mesh" else model.hull(scale)
             if _is_level(points):
                 half = Vec3(z=given["size"].z / 2)
@@ -295,7 +299,8 @@ class Collider(Component):
 
     def _heightfield(self, size: Vec3) -> Heightfield:
         path, settings = self._values["heightmap"], self._simulation.settings
-        grid = as_grid(self._values["heights"]) if path is None else self._heightmaps[path]
+        files = self._simulation.shape_files
+        grid = as_grid(self._values["heights"]) if path is None else files.heightmap(path)
         if settings.dimensions == 3 and len(grid) == 1:
             grid *= 2
         # By the scene's own up, so that the ground does not turn over when gravity does.
