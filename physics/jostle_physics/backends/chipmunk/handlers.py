@@ -1,13 +1,15 @@
-"""Shares a space's one wildcard handler with the game that owns the space.
+"""A space's one wildcard handler: sharing it with the game that owns the space, or rewiring it.
 
 pymunk has no public way to read a handler, so this looks at `Space._handlers`.
 """
 
+import weakref
 from collections.abc import Callable
 from typing import Any
 
 import pymunk
 
+from jostle_physics.backends.chipmunk.structs import engine
 from jostle_physics.errors import BadValueError
 
 Callback = Callable[[pymunk.Arbiter, pymunk.Space, Any], None]
@@ -46,3 +48,27 @@ class Wildcard:
     def leave(self) -> None:
         if getattr(self._handler, self._phase) is self:
             setattr(self._handler, self._phase, self._theirs)
+
+
+class BareCallbacks:
+    """Has the engine call two functions with an arbiter's address, and no wrapper made for it.
+
+    The space keeps this alive. A callback that is set through pymunk takes its phase back.
+    """
+
+    def __init__(
+        self, space: pymunk.Space, begin: Callable[[int], None], separate: Callable[[int], None]
+    ) -> None:
+        ffi, handler = engine().ffi, space._handlers[None, None]
+        # The engine passes two more arguments, which C lets a function ignore.
+        self._kept = [ffi.callback("void(uintptr_t)", each) for each in (begin, separate)]
+        handler.data[BareCallbacks] = self
+        _point_at(handler._handler, *self._kept)
+        # A dying space reports partings. The collector runs this first, before it frees anything.
+        nothing = ffi.addressof(engine().lib, "DoNothing")
+        weakref.finalize(self, _point_at, handler._handler, nothing, nothing)
+
+
+def _point_at(handler: Any, begin: object, separate: object) -> None:
+    handler.beginFunc = engine().ffi.cast("cpCollisionBeginFunc", begin)
+    handler.separateFunc = engine().ffi.cast("cpCollisionSeparateFunc", separate)

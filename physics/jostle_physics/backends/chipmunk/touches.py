@@ -47,7 +47,7 @@ class Touches:
         self._fixtures = fixtures
         self._ties = ties  # by row: a count to which each solid touch adds 1
         self._asleep = asleep  # the state table's column
-        self._pairs: dict[_Key, Pair] = {}
+        self.pairs: dict[_Key, Pair] = {}
         self._began: dict[Pair, Touch] = {}
         self._ended: list[_Key] = []
         self._unsolved: list[tuple[Pair, pymunk.Arbiter]] = []
@@ -56,36 +56,44 @@ class Touches:
         self._parked: dict[Solid, None] = {}
         self._parked_rows: Rows | None = None
         self._to_survey: dict[Fixture, None] = {}
+        self.attended = 0  # how many times a contact has needed a look before its solve
         space.on_collision(ATTENDED, pre_solve=self._attend)
         self.one_ways = OneWays(space, fixtures)
         self._on_seams: set[Pair] = set()  # just begun, and so far only where pieces join
+
+    def listen(self) -> None:
+        """Take the space's wildcard handler."""
+        self._space.on_collision(begin=self.begin, separate=self.separate)
 
     def _meet(self, a: pymunk.Shape, b: pymunk.Shape, watched: bool) -> tuple[Pair, float, bool]:
         """Note that two shapes touch. Gives their pair, -1 if swapped, and whether it is new."""
         first, second, sign = self._fixtures[a], self._fixtures[b], 1.0
         if first.id > second.id:
             first, second, a, b, sign = second, first, b, a, -1.0
-        pair = self._pairs.get((first.id, second.id))
+        pair = self.pairs.get((first.id, second.id))
         is_new = pair is None
-        if pair is None:
-            pair = Pair(first, second)
-            self._pairs[pair.key] = pair
-            first.pairs[pair] = second.pairs[pair] = None
-            self._tie(pair, 1)
+        pair = pair or self._add(first, second)
         pair.shapes[a, b] = watched or pair.shapes.get((a, b), False)
         if not watched:
             self._doubted[pair] = None
         return pair, sign, is_new
 
-    def _tie(self, pair: Pair, change: int) -> None:
+    def _add(self, first: Fixture, second: Fixture) -> Pair:
+        pair = Pair(first, second)
+        self.pairs[pair.key] = pair
+        first.pairs[pair] = second.pairs[pair] = None
         if pair.solid:
-            self._ties[pair.first.solid.row] += change
-            self._ties[pair.second.solid.row] += change
+            self._ties[first.solid.row] += 1
+            self._ties[second.solid.row] += 1
+        return pair
 
     def begin(self, arbiter: pymunk.Arbiter, space: pymunk.Space, data: object) -> None:
         a, b = arbiter.shapes
         if a not in self._fixtures or b not in self._fixtures:
-            return  # a shape that the game added to the space itself
+            # A shape that the game added to the space itself. Ours may have a shared elasticity.
+            for fixture in filter(None, map(self._fixtures.get, (a, b))):
+                arbiter.restitution = fixture.definition.restitution
+            return
         if self._fixtures[b].solid.row in self._fixtures[a].solid.ignored:
             arbiter.process_collision = False
             return
@@ -104,7 +112,7 @@ class Touches:
             self._unsolved.append((pair, arbiter))
 
     def _passes(self, first: Fixture, second: Fixture, found: pymunk.ContactPointSet) -> bool:
-        if (min(first.id, second.id), max(first.id, second.id)) in self._pairs:
+        if (min(first.id, second.id), max(first.id, second.id)) in self.pairs:
             return False
         return self.one_ways.is_passing(first, second) or self.one_ways.refuses(
             first, second, found
@@ -117,6 +125,7 @@ class Touches:
 
     def _attend(self, arbiter: pymunk.Arbiter, space: pymunk.Space, data: object) -> None:
         """Before each solve: the engine would multiply restitutions, and catch on seams."""
+        self.attended += 1
         a, b = arbiter.shapes
         first, second = self._fixtures.get(a), self._fixtures.get(b)
         sides = [(side, shape) for side, shape in ((first, a), (second, b)) if side is not None]
@@ -151,15 +160,18 @@ class Touches:
         self.one_ways.end_passing((a, b))
         if first.id > second.id:
             first, second, a, b = second, first, b, a
-        pair = self._pairs.get((first.id, second.id))
+        pair = self.pairs.get((first.id, second.id))
         if pair is not None and (a, b) in pair.shapes:
             pair.shapes[a, b] = False
             self._doubted[pair] = None
 
     def _end(self, pair: Pair) -> None:
-        del self._pairs[pair.key], pair.first.pairs[pair], pair.second.pairs[pair]
+        first, second = pair.first, pair.second
+        del self.pairs[pair.key], first.pairs[pair], second.pairs[pair]
         self._doubted.pop(pair, None)
-        self._tie(pair, -1)
+        if pair.solid:
+            self._ties[first.solid.row] -= 1
+            self._ties[second.solid.row] -= 1
         self._ended.append(pair.key)
 
     def forget(self, fixture: Fixture) -> None:
@@ -171,6 +183,10 @@ class Touches:
     def survey_later(self, fixture: Fixture) -> None:
         """Look for the touches of a collider that was put down, or to sleep, out of sight."""
         self._to_survey[fixture] = None
+        self.doubt(fixture)
+
+    def doubt(self, fixture: Fixture) -> None:
+        """Look again at those of a collider's touches that the engine is not watching."""
         self._doubted.update(fixture.pairs)
 
     @property
@@ -265,7 +281,7 @@ class Touches:
         return began, ended
 
     def current(self, key: _Key) -> Touch | None:
-        pair = self._pairs.get(key)
+        pair = self.pairs.get(key)
         if pair is None:
             return None
         overlaps = ((shapes, overlap(*shapes)) for shapes in pair.shapes)

@@ -10,19 +10,21 @@ import pymunk
 from jostle_physics import state
 from jostle_physics.backends.chipmunk import access
 from jostle_physics.backends.chipmunk.barriers import bounds, stop_at
+from jostle_physics.backends.chipmunk.bounces import Bounces
 from jostle_physics.backends.chipmunk.casts import Casts
 from jostle_physics.backends.chipmunk.ccd import Ccd
 from jostle_physics.backends.chipmunk.chains import Chains
+from jostle_physics.backends.chipmunk.direct_touches import best_touches
 from jostle_physics.backends.chipmunk.exchange import Exchange
 from jostle_physics.backends.chipmunk.glides import Glides
 from jostle_physics.backends.chipmunk.joints import ERROR_BIAS, Link, discard, position_lock
 from jostle_physics.backends.chipmunk.moulds import ReusingMould
+from jostle_physics.backends.chipmunk.passes import Passes
 from jostle_physics.backends.chipmunk.records import BODY_TYPES, Fixture, Solid
 from jostle_physics.backends.chipmunk.shapes import make_fixture, mass_properties
 from jostle_physics.backends.chipmunk.sleep import drop_ghost, keep_a_shape, put_to_sleep, settle
 from jostle_physics.backends.chipmunk.springs import LINKS
 from jostle_physics.backends.chipmunk.sweeps import Sweeps
-from jostle_physics.backends.chipmunk.touches import Touches
 from jostle_physics.backends.chipmunk.volumes import volumes
 from jostle_physics.backends.rows import pairs
 from jostle_physics.outlines import Point
@@ -52,7 +54,6 @@ from jostle_physics.world import (
 )
 
 _SLOP: Final = 0.005  # metres of overlap that keep a resting contact from flickering
-_ITERATIONS: Final = 30  # with pymunk's 10, a stack of 15 boxes topples
 _SLEEP_AFTER: Final = 0.5  # seconds at rest
 _NEVER: Final = 1e300  # finite, so that the engine lets a body be put to sleep
 # At rest is slower than gravity makes a body in this many seconds, or than this many m/s.
@@ -79,12 +80,15 @@ class ChipmunkWorld(World):
         self._numbers = count(1)
         self._moments = np.zeros(len(table.rows))  # of dynamic bodies, as if they could turn
         self._exchange = Exchange(table, self._solids)
-        self._touches = Touches(
+        self._touches = best_touches()(
             space, self._by_shape, self._exchange.ties.data, table.rows[:, state.ASLEEP]
         )
         self._casts = Casts(space, self._by_shape)
         self._ccd = Ccd(space, self._by_shape, self._exchange, self._touches)
         self._glides = Glides(self._units_per_metre)
+        # Only a space of our own gets these.
+        self._bounces: Bounces | None = None
+        self._passes: Passes | None = None
         self._take_over(settings)
         self._sweeps = Sweeps(self._casts, space.collision_slop)
 
@@ -93,10 +97,14 @@ class ChipmunkWorld(World):
         space = self._space
         space.collision_slop = _SLOP * self._units_per_metre
         space.collision_bias = ERROR_BIAS
-        space.iterations = settings.iterations or _ITERATIONS
+        if settings.iterations:
+            space.iterations = settings.iterations
+        else:
+            self._passes = Passes(self._exchange, self._table.rows[:, state.ASLEEP])
         if settings.allow_sleep:
             space.sleep_time_threshold = max(_SLEEP_AFTER, 2 / settings.tick_rate)
-        space.on_collision(begin=self._touches.begin, separate=self._touches.separate)
+        self._touches.listen()
+        self._bounces = Bounces(self._fixtures.values())
         self.set_gravity(settings.gravity)
 
     @property
@@ -117,8 +125,10 @@ class ChipmunkWorld(World):
             self.wake(row)
 
     def step(self, dt: float, substeps: int) -> StepEvents:
-        usual = self._space.iterations
-        substeps, self._space.iterations = self._chains.effort(substeps, usual)
+        iterations = usual = self._space.iterations
+        if self._passes:
+            iterations = max(usual, self._passes.affordable(len(self._touches.pairs)))
+        substeps, self._space.iterations = self._chains.effort(substeps, iterations)
         exchange, touches, slice_dt = self._exchange, self._touches, dt / substeps
         broken: list[tuple[JointId, float]] = []
         exchange.take_pushes(slice_dt, substeps)
@@ -145,6 +155,8 @@ class ChipmunkWorld(World):
             self._break_joints(broken)
         self._space.iterations = usual
         self._glides.finish()
+        if self._bounces:
+            self._bounces.note_calls(touches.attended)
         if len(exchange.moving):
             exchange.read_back()
         return StepEvents(*touches.report(), broken)
@@ -206,6 +218,8 @@ class ChipmunkWorld(World):
         native.angular_velocity = native.torque = 0.0
         native.angle, native.position = goal[2], goal[:2]
         self._space.add(native, *shapes)
+        if self._bounces:
+            self._bounces.tune(solid.colliders)
 
     def _lift(self, solid: Solid) -> list[pymunk.Shape]:
         """Take a body's shapes out of the space, so that the engine forgets what they touched."""
@@ -390,6 +404,8 @@ class ChipmunkWorld(World):
         for shape in shapes:
             self._by_shape[shape] = fixture
         self._space.add(*with_it, *shapes)
+        if self._bounces:
+            self._bounces.tune((fixture,))
         if fixture.solid.definition.type == "static":
             self._touches.survey_later(fixture)
 
@@ -432,6 +448,8 @@ class ChipmunkWorld(World):
         for solid in link.solids:
             solid.links[link] = None
             self._exchange.ties[solid.row] += 1
+        for fixture in body.colliders if body and target else ():
+            self._touches.doubt(fixture)  # the joint may keep its ends from touching
         link.build()
         self._wake_ends(link)
         return joint
