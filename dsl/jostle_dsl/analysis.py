@@ -29,6 +29,7 @@ class Type(NamedTuple):
     optional: bool = False  # may be none
     guaranteed: bool = False
     presumed: bool = False  # rests on an unannotated var, which another script may overwrite
+    is_map: bool = False  # a record that is also a map, as builtins' results are
 
 
 ANY = Type("any")

@@ -45,7 +45,12 @@ _OPERANDS: dict[type, tuple[str, dict[str, str]]] = {
 }
 
 # Fields convert more than they hold: `scale = 2`, `lock_rotation = true`, `target = other`.
-_ALSO_WRITTEN_AS = {"vec": "|number|point", "string": "|bool|node", "list": "|string|vec|map"}
+_ALSO_WRITTEN_AS = {
+    "vec": "|number|point",
+    "string": "|bool|node",
+    "list": "|string|vec|map",
+    "map": "|list|vec",
+}
 
 
 def check_types(analysis: Analysis, vocabulary: Vocabulary, report: Report) -> None:

@@ -61,6 +61,7 @@ class Record:
 
     fields: Sequence[Field] = ()
     methods: Sequence[Signature] = ()
+    is_map: bool = False  # it also serves wherever a map does
 
 
 @dataclass(frozen=True, slots=True)

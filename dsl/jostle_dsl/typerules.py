@@ -20,7 +20,7 @@ _VECTORS = ("vec", "list", "map")
 _HOST = {
     "vec": _VECTORS,
     "node": ("node", "hit", "number", "string"),
-    "point": (*_VECTORS, "node", "hit", "string"),
+    "point": (*_VECTORS, "node", "hit", "number", "string"),
     "angle": (*_VECTORS, "number"),
     "color": (*_VECTORS, "color", "string"),
     "options": ("map", "string"),
@@ -53,13 +53,19 @@ _OPERATIONS = {
 
 def describe(spec: str) -> str:
     names = spec.removesuffix("?").split("|")
-    return " or ".join(_WORDS.get(name) or f"a {name}" for name in names)
+    return " or ".join(_WORDS.get(name) or _with_article(name) for name in names)
+
+
+def _with_article(name: str) -> str:
+    return f"an {name}" if name.startswith(tuple("aeiou")) else f"a {name}"
 
 
 @lru_cache(maxsize=1024)
 def fits(found: Type, spec: str, *, host: bool = False) -> bool:
     """Whether a value of the type can ever do for `spec`."""
     if found.name == "any" or (spec.endswith("?") and (found.optional or found.name == "none")):
+        return True
+    if found.is_map and "map" in spec.removesuffix("?").split("|"):
         return True
     takes = _HOST if host else _OWN
     return any(
@@ -74,7 +80,8 @@ def join(a: Type, b: Type) -> Type:
     if len(names) > 1 or "any" in names:
         return ANY
     optional = a.optional or b.optional or a.name != b.name
-    return Type(names.pop(), optional, a.guaranteed and b.guaranteed, a.presumed or b.presumed)
+    guaranteed, presumed = a.guaranteed and b.guaranteed, a.presumed or b.presumed
+    return Type(names.pop(), optional, guaranteed, presumed, a.is_map or b.is_map)
 
 
 @lru_cache(maxsize=1024)

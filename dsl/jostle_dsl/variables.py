@@ -51,7 +51,7 @@ class Variables:
         stored = self._stored.get(variable, ANY)
         if isinstance(variable, Var | Param):
             presumed = stored.presumed or isinstance(variable, Var)
-            stored = Type(stored.name, stored.optional, presumed=presumed)
+            stored = stored._replace(guaranteed=False, presumed=presumed)
         if spec := self.specs.get(variable):
             name = spec.removesuffix("?")
             return stored if stored.guaranteed and stored.name == name else Type(name, name != spec)

@@ -47,6 +47,7 @@ class Vocabulary:
         self._members: dict[tuple[str, str, bool], Member] = {}
         for owner, record in self.records.items():
             members: list[Member] = [*record.fields, *record.methods]
+            members += standard.RECORDS["map"].methods if record.is_map else ()
             for member in members:
                 for name in (member.name, *member.aliases):
                     self._members[owner, fold(name), isinstance(member, Signature)] = member
@@ -72,7 +73,9 @@ class Vocabulary:
         name = spec.removesuffix("?")
         if name in ("angle", "point"):
             return Type("vec", name != spec, presumed=True)
-        return Type(name, name != spec, guaranteed) if name in CORE or name in self.records else ANY
+        if record := self.records.get(name):
+            return Type(name, name != spec, guaranteed, is_map=record.is_map)
+        return Type(name, name != spec, guaranteed) if name in CORE else ANY
 
     def field_type(self, field: Field, *, guaranteed: bool) -> Type:
         spec = f"{field.type.removesuffix('?')}?" if field.optional else field.type

@@ -7,6 +7,8 @@ from operator import attrgetter
 from typing import TYPE_CHECKING
 from weakref import WeakValueDictionary
 
+import numpy as np
+
 from jostle_api.values import Handle, Hit
 from jostle_physics import values
 from jostle_physics.entity import Entity
@@ -103,7 +105,7 @@ class Registry:
             return entity
         if isinstance(value, str):
             return self._match(value, near)
-        if isinstance(value, bool) or not isinstance(value, int | float):
+        if isinstance(value, bool) or not isinstance(value, int | float | np.integer):
             raise BadTypeError(f"must be a node, an id or a name, not {values.describe(value)}")
         if value not in self.present:
             raise BadValueError(f"is {value:g}, but no node has that id")

@@ -10,6 +10,8 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Annotated, Any, Literal
 
+import numpy as np
+
 from jostle_api.colors import Color, parse_color
 from jostle_api.protocol import Game
 from jostle_api.records import RECORDS
@@ -39,7 +41,7 @@ def plain(name: str, parse: Callable[[Any], Any], *, loose: bool = False) -> Kin
 def _point(game: Game, value: object) -> Vec3:
     if isinstance(value, Hit):
         return values.vector(value.point)
-    if isinstance(value, Handle | str | int) and not isinstance(value, bool):
+    if isinstance(value, Handle | str | int | np.integer) and not isinstance(value, bool):
         return game.nodes.resolve(value).world_position
     if isinstance(value, float | bool) or value is None:
         raise BadTypeError(f"must be a point or a node, not {values.describe(value)}")

@@ -232,6 +232,10 @@ CASES = {
     "unreachable-state": {
         "only_from_itself": ("state A end\nstate §B\n  on tick\n    go to B\n  end\nend", "`B`")
     },
+    "never-runs": {
+        "start_in_a_state": ("state A\n  on §start end\nend", "`on enter`"),
+        "wait_when_destroyed": ("on destroy\n  §wait 1\nend", "gone"),
+    },
     "hidden-variable": {"node_field": ('var §name = ""\n' + on_start("log name"), "`name`")},
 }
 

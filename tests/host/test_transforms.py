@@ -158,3 +158,10 @@ def test_a_games_own_shapes_are_outlined_too(game):
         "ground": approx([-5, 35, 65, 45]),
         "ball": approx([29, 8, 33, 12]),
     }
+
+
+def test_the_ids_of_transforms_stand_for_their_nodes(game):
+    host = game.start({"name": "post", "position": [3, 4], "body": {"velocity": [1, 0]}})
+    (node_id,) = host.transforms().ids
+    assert host.api.distance(node_id, (0, 0)) == 5
+    assert host.api.velocity(node_id).x == 1

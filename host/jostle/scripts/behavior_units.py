@@ -72,7 +72,8 @@ def describe_host(catalogue: Catalogue, limits: Limits) -> Environment:
 
 def _result(record: type) -> Record:
     kinds = {name: kind_of(hint) for name, hint in get_type_hints(record).items()}
-    return Record([Field(name, k.name, k.optional, writable=False) for name, k in kinds.items()])
+    fields = [Field(name, kind.name, kind.optional, writable=False) for name, kind in kinds.items()]
+    return Record(fields, is_map=True)
 
 
 def _signature(builtin: Builtin) -> Signature:

@@ -24,7 +24,8 @@ def every(seconds: float, fn: Function, *, caller: Entity) -> Unchecked:
 def tween(seconds: float, fn: Function, ease: Unchecked = None, *, caller: Entity) -> Unchecked:
     """Call `fn(t)` every tick for a time, as t rises to exactly 1.
 
-    `ease` is "linear", "ease_in", "ease_out", "ease_in_out" or a function of t.
+    `ease` is "linear", "ease_in", "ease_out", "ease_in_out" or a function of t. The last three
+    names may drop their "ease_", and "smooth" is "ease_in_out".
     """
 
 
