@@ -69,6 +69,7 @@ class Game:
         self.saves = saves or Saves()
         self.levels: Levels = Levels(self)
         self._chosen_seed, self._vm = seed, vm
+        self._last_seconds: Mapping[str, float] | None = None  # once it is closed
         self.adopted: Adopted | None = None  # only in a game's own space
         self._make_world(scene, folder, space)
         if space is not None:
@@ -153,6 +154,19 @@ class Game:
         digest.update(ascii((saved, self.view.state(), self.ticker.physics_steps)).encode())
         digest.update(self.runtime.state_bytes())
         return digest.hexdigest()
+
+    def seconds_by_script(self) -> Mapping[str, float]:
+        last = self._last_seconds
+        return self.runtime.inspect("seconds") if last is None else last
+
+    def close(self) -> None:
+        """Free the scripts, and keep what the statistics need of them."""
+        try:
+            self._last_seconds = self.seconds_by_script()
+        finally:
+            self.runtime.close()
+            if self.adopted:
+                self.adopted.leave()
 
     # What the runtime asks for.
 

@@ -106,7 +106,10 @@ class Host:
         return host
 
     def close(self) -> None:
-        """Stop watching and recording, and free the scripts. The log and nodes stay readable."""
+        """Stop watching and recording, and free the scripts.
+
+        The log, the nodes and `stats` stay readable.
+        """
         self._lifetime.end()
 
     def __enter__(self) -> Self:
@@ -180,11 +183,15 @@ class Host:
         return [entity.handle for entity in tagged]
 
     def spawn(
-        self, prefab: str | Mapping[str, Any], point: VecLike | Node | None = None, **opts: Any
+        self,
+        prefab: str | Mapping[str, Any],
+        point: VecLike | Node | float | None = None,
+        *more: Any,
+        **opts: Any,
     ) -> Node:
-        """The builtin `spawn`."""
-        node: Node = self.api.spawn(prefab, point, **opts)
-        return node
+        """The builtin `spawn`, in any of the forms that scripts may call it in."""
+        spawn: Callable[..., Node] = self.api.spawn
+        return spawn(prefab, point, *more, **opts)
 
     def adopt(self, native: Any, name: str = "", tags: Sequence[str] = ()) -> Node:
         """Make a node of a body in the game's own `space`, or of a shape on a static body."""

@@ -115,9 +115,6 @@ class Lifetime:
                 recorder.close()
         finally:
             if hasattr(self._host, "_game"):
-                game = self._host._game
-                game.runtime.close()
-                if game.adopted:
-                    game.adopted.leave()
+                self._host._game.close()
             if self.save_file:
                 self.save_file.write()

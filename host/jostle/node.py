@@ -6,6 +6,7 @@ import os
 from collections.abc import Collection, Mapping, MutableMapping, Sequence
 from typing import TYPE_CHECKING, Any, Never, TypeVar, cast
 
+from jostle.arguments import checked_path
 from jostle.files import FileError
 from jostle.node_data import DataMap
 from jostle.node_fields import NODE_FIELDS, NodeField, read_only, refuse_departed
@@ -122,6 +123,13 @@ class Node(Handle, MotionFields, FootingFields):
     def __repr__(self) -> str:
         return f"<Node {self.id} {self.name!r}{'' if self.alive else ' (destroyed)'}>"
 
+    def __copy__(self) -> Node:
+        return self
+
+    def __deepcopy__(self, _memo: object) -> Node:
+        """So that a game can copy a script's state, or an event, that holds nodes."""
+        return self
+
     def __str__(self) -> str:
         return self.name
 
@@ -228,6 +236,8 @@ class Node(Handle, MotionFields, FootingFields):
     def set_joint(self, fields: Mapping[str, Any] | None = None, **more: Any) -> None:
         """Give it a joint, in place of any that it has. Without fields, remove its joint."""
         refuse_departed(self, "set_joint")
+        if not isinstance(fields, Mapping | None):
+            raise BadTypeError(f"a joint's fields must be a map, not {values.describe(fields)}")
         if fields is None and not more:
             self._game.physics.remove_component(self._entity, "joint")
         else:
@@ -260,6 +270,7 @@ class Node(Handle, MotionFields, FootingFields):
         """Attach a Lua file, or every behavior of a file, and return the first instance."""
         refuse_departed(self, "attach")
         game = self._game
+        checked_path("a script's file", file)
         if not isinstance(params, Mapping | None):
             raise BadTypeError(f"params must be a map, not {values.describe(params)}")
         try:
@@ -293,7 +304,7 @@ class Node(Handle, MotionFields, FootingFields):
             if fold(field) == fold(name):
                 return field
         variables = [each for script in self._scripts for each in script._program.variables]
-        advice = did_you_mean(name, [*NODE_FIELDS, *variables])
+        advice = did_you_mean(name, [*(n for n in dir(Node) if n[0] != "_"), *variables])
         raise NoSuchFieldError(f"node '{self.name}' has no field '{name}'{advice}")
 
     def _read_other(self, name: str) -> Any:

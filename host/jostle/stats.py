@@ -6,7 +6,7 @@ from jostle.game import Game
 
 
 def stats_of(game: Game) -> dict[str, Any]:
-    nodes, by_script = game.nodes.living(), game.runtime.inspect("seconds")
+    nodes, by_script = game.nodes.living(), game.seconds_by_script()
     return {
         "vm": game.runtime.vm,
         "counts": {

@@ -192,6 +192,10 @@ class Declared:
                     complete[name] = field.default * units_per_metre
         return complete
 
+    def __dir__(self) -> list[str]:
+        """What users may rely on. The rest is for Jostle's own packages."""
+        return [*self.fields, "update"]
+
     def update(self, changes: Mapping[str, object]) -> None:
         """Write several fields at once: all of them, or none if one is wrong."""
         self._write(self.parse(changes, live=True))

@@ -52,6 +52,17 @@ def test_traces_are_alone_on_stdout(project):
     assert (last[0], last[2:]) == ("5", [""] * 7)
 
 
+def test_traces_join_the_json_report(project):
+    project.write("s.lua", "wild = 1 / 0")
+    project.save(crate("a", (2, 0), scripts=["s.lua"]))
+    traces = ("--trace", "a.x", "--trace", "a.wild")
+    rows = json.loads(project.jostle("run", ".", "--ticks", 2, *traces, "--json").stdout)["traces"]
+    assert [(row["tick"], row["a.x"], row["a.wild"]) for row in rows] == [
+        (1, 2, None),
+        (2, 2, None),
+    ]
+
+
 def test_a_plot_and_a_csv_file_go_with_json(project):
     project.save(crate("$a^$"))
     traces = ("--trace", "$a^$.velocity", "--trace", "$a^$.name", "--csv", "t.csv")
@@ -73,7 +84,6 @@ def test_a_plot_and_a_csv_file_go_with_json(project):
         ("--trace bal.x", "did you mean 'ball'"),
         ("--trace ball.body.mas", "did you mean 'mass'"),
         ("--trace ball.joint.force", "has no joint"),
-        ("--trace ball.x --json", "add --csv"),
     ],
 )
 def test_a_wrong_call_is_refused_before_the_run(project, arguments, message):

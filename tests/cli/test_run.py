@@ -212,3 +212,11 @@ def test_ctrl_c_cuts_a_run_short_and_still_reports(project):
         process.send_signal(signal.SIGINT)
         read_until("State hash")
         assert process.wait() == 130
+
+
+def test_a_wrong_field_of_a_scene_is_shown_in_place(project):
+    project.write("scene.json", '{"nodes": [\n  {"name": "a", "body": {"mas": 1}}\n]}')
+    result = project.jostle("run", ".")
+    headline, line, caret = result.stderr.splitlines()
+    assert (result.returncode, headline[:31]) == (2, "scene.json:2:26: error[scene]: ")
+    assert caret.index("^") == line.index('"mas"')

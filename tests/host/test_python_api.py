@@ -1,5 +1,6 @@
 """The host, nodes and scripts as a Python game uses them."""
 
+import copy
 import logging
 from typing import Literal
 
@@ -318,3 +319,54 @@ def test_destroyed_nodes_leave_nothing_behind_in_the_scripts_memory(game, hook):
     # An instance that stayed would hold over 2,000 bytes; the JIT's own traces account for less.
     early = memory_after(10)
     assert (memory_after(20) - early) / (20 * 50) < 500
+
+
+def test_spawn_takes_every_form_of_the_builtin(game):
+    host = game.start(prefabs={"rock": {}})
+    assert host.spawn("rock", 1, 2, 3).position == (1, 2, 3)
+    assert host.spawn("rock", (1, 2), {"name": "flint"}).name == "flint"
+    assert host.spawn("rock", name="slate").position == (0, 0, 0)
+
+
+def test_params_can_be_assigned_together(game):
+    script = game.run("defaults = { a = 1, b = 2, c = 3 }").find("a").script("s")
+    script.params = {"a": 5, "b": 6}
+    assert script.params == {"a": 5, "b": 6, "c": 3}
+
+
+def test_a_closed_host_keeps_its_stats(game):
+    host = game.run("n = 0 function fixed_update() n += 1 end", crate("box"), ticks=3)
+    before = host.stats
+    for _ in range(2):
+        host.close()
+        assert host.stats == before
+
+
+def test_a_copy_of_a_node_is_the_node(game):
+    node = game.run("function start() friend = node end").find("a")
+    assert copy.copy(node) is node
+    assert copy.deepcopy(node.script("s").state)["friend"] is node
+
+
+@pytest.mark.parametrize(
+    ("call", "words"),
+    [
+        (lambda host: host.find(3), "name must be a string"),
+        (lambda host: host.tagged(["a"]), "tag must be a string"),
+        (lambda host: host.find("a").attach(3), "file must be a path"),
+        (lambda host: host.find("a").set_joint("hinge"), "fields must be a map"),
+        (lambda host: host.find("a").script("s").call(3), "name must be a string"),
+        (lambda host: host.find("a").script("s").params.update({3: 1}), "name must be a string"),
+        (lambda host: setattr(host.find("a").script("s"), "params", 3), "params must be a map"),
+        (lambda _: jostle.load(None), "path must be a path"),
+        (lambda _: jostle.Host({}, None), "root must be a path"),
+        (lambda _: jostle.replay(None), "path must be a path"),
+        (lambda _: jostle.Node("a"), "use host.spawn"),
+        (lambda _: jostle.Script("s.lua"), "use node.attach"),
+        (lambda _: jostle.Camera(), "use host.camera"),
+    ],
+)
+def test_a_wrong_type_is_jostles_own_error(game, call, words):
+    with pytest.raises(TypeError, match=words) as caught:
+        call(game.run(""))
+    assert isinstance(caught.value, jostle.JostleError)

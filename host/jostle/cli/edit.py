@@ -8,6 +8,7 @@ import typer
 from jostle.cli import options
 from jostle.cli.game_builtins import import_builtins
 from jostle.cli.mistakes import command_terminal
+from jostle.cli.problems import Problem, show_problems
 from jostle.cli.terminal import Status, Terminal, printable
 from jostle.editing import actions
 from jostle.editing.fitting import Shape, fit
@@ -70,7 +71,7 @@ def edit(
                 raise EditError("settle takes no node: it keeps the poses of all")
             with load(file.path, builtins=import_builtins(builtins or ()), vm=vm) as host:
                 notes = settle(file, host, ticks)
-                _refuse_script_errors(terminal, [str(error) for error in host.errors])
+                _refuse_script_errors(terminal, [Problem.of(error) for error in host.errors])
         elif target is None:
             raise EditError(f"say which node to {action}")
         elif action is Action.ADD:
@@ -86,12 +87,13 @@ def edit(
         _finish(terminal, file, notes, save=save)
 
 
-def _refuse_script_errors(terminal: Terminal, errors: list[str]) -> None:
+def _refuse_script_errors(terminal: Terminal, errors: list[Problem]) -> None:
     """Poses that a broken script led to are not the ones that the game would reach."""
     if errors:
-        terminal.problems.show(printable("\n".join([*errors, "Nothing is changed."])))
+        show_problems(terminal.problems, errors)
+        terminal.problems.show("Nothing is changed.")
         if terminal.as_json:
-            terminal.write_json({"errors": [{"message": error} for error in errors]})
+            terminal.write_json({"errors": [error.as_json() for error in errors]})
         raise typer.Exit(Status.SCRIPTS_FAILED)
 
 

@@ -10,6 +10,7 @@ import typer
 from jostle.cli.problems import Problem, show_problems
 from jostle.cli.terminal import Status, Terminal
 from jostle.files import FileError, decode
+from jostle.files.json_places import JsonPlaces
 from jostle.recording.logfile import RecordingError
 from jostle.scene.errors import SceneError
 from jostle_physics.errors import JostleError
@@ -44,14 +45,15 @@ def command_terminal(scene: Path, *, as_json: bool) -> Iterator[Terminal]:
 
 def file_problem(code: str, error: FileError | SceneError, folder: Path = Path()) -> Problem:
     """The error with its source line, if the file can be read from `folder`."""
-    source_line = None
-    if error.line:
+    line, column, source_line = error.line, error.column, None
+    path = error._path if isinstance(error, SceneError) else ""
+    if line or path:
         with suppress(OSError, FileError, IndexError):
             text = decode((folder / error.file).read_bytes(), error.file)
-            source_line = text.split("\n")[error.line - 1]
-    return Problem(
-        code, error.message, error.file, error.line, error.column, source_line=source_line
-    )
+            if not line:
+                line, column = JsonPlaces(text).find(path)
+            source_line = text.split("\n")[line - 1]
+    return Problem(code, error.message, error.file, line, column, source_line=source_line)
 
 
 def _problem(error: JostleError, scene_folder: Path) -> Problem:

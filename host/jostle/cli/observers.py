@@ -1,8 +1,9 @@
 """What `jostle run` takes from a run as it goes, and writes at its end: pictures and traces."""
 
+import math
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -10,7 +11,7 @@ from jostle.cli.driver import Driver
 from jostle.cli.outputs import check_outputs, open_studio, picture_size, refusal, writing
 from jostle.cli.plot import check_plot, save_plot
 from jostle.cli.terminal import Terminal, printable
-from jostle.cli.traces import Traces
+from jostle.cli.traces import Cell, Traces
 from jostle_physics.extras import require
 
 if TYPE_CHECKING:
@@ -27,6 +28,8 @@ class Observers:
     traces: Sequence[str]
     csv: Path | None
     plot: Path | None
+    for_report: dict[str, object] = field(default_factory=dict)
+    """What they add to the JSON report."""
 
     @property
     def takes_stdout(self) -> bool:
@@ -41,8 +44,6 @@ class Observers:
             raise refusal("--size and --debug are for pictures; add --png FILE or --gif FILE")
         if not self.traces and (self.csv or self.plot):
             raise refusal("--csv and --plot need at least one --trace NODE.FIELD")
-        if self.traces and self.terminal.as_json and not (self.csv or self.plot):
-            raise refusal("--json takes stdout; add --csv FILE for the traces")
         check_outputs((self.png, self.gif, self.csv, self.plot), other_files)
         if self.plot:
             check_plot(self.plot)
@@ -76,6 +77,16 @@ class Observers:
             stdout = self.terminal.stdout
             for line in traces.csv_lines():
                 stdout.write(printable(line) if stdout.is_terminal() else line)
+        else:
+            self.for_report["traces"] = [_finite(row) for row in traces.rows()]
         if self.plot:
             with writing(self.plot):
                 save_plot(traces, self.plot)
+
+
+def _finite(row: dict[str, Cell]) -> dict[str, Cell]:
+    """JSON has no NaN or infinity."""
+    return {
+        name: None if isinstance(cell, float) and not math.isfinite(cell) else cell
+        for name, cell in row.items()
+    }

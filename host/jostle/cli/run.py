@@ -87,7 +87,7 @@ def run(
                     finished = driver.run_at_full_speed(DEFAULT_TICKS if ticks is None else ticks)
                     narrator.recount()
             if as_json:
-                terminal.write_json(json_report(host))
+                terminal.write_json(json_report(host) | observers.for_report)
             else:
                 show_summary(terminal.out, host, driver.busy_seconds)
             status = Status.SCRIPTS_FAILED if host.errors else Status.FINE

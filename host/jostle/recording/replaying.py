@@ -2,9 +2,8 @@
 
 import os
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from jostle.arguments import checked, checked_path
 from jostle.host import Host
@@ -19,8 +18,7 @@ from jostle_api.catalogue import Catalogue
 from jostle_physics import values
 
 
-@dataclass(frozen=True)
-class Replay:
+class Replay(NamedTuple):
     host: Host
     """The world as the replay left it."""
     diverged_at: int | None

@@ -28,8 +28,8 @@ class SceneError(JostleError, ValueError):
         super().__init__(message, file, node, field, line, column)
         self.message, self.file, self.node, self.field = message, file, node, field
         self.line, self.column = line, column
-        self.path = ""  # to the fault within the file, such as nodes[2].body.mass
-        self.wanted: str | None = None  # a file that it names, and that cannot be found
+        self._path = ""  # to the fault within the file, such as nodes[2].body.mass
+        self._wanted: str | None = None  # a file that it names, and that cannot be found
 
     def __str__(self) -> str:
         return str(FileError(self.file, self.message, self.line, self.column))
@@ -60,7 +60,7 @@ class Place(NamedTuple):
         sentence = f"{field} {problem}" if field else problem
         message = ": ".join(filter(None, (self._node_words(), sentence)))
         error = SceneError(message, self.file, self.name or self.path or None, field)
-        error.path = ".".join(filter(None, (self.path, field)))
+        error._path = ".".join(filter(None, (self.path, field)))
         return error
 
     def parse(self, field: str, parser: Callable[..., T], *args: object) -> T:
@@ -73,7 +73,7 @@ class Place(NamedTuple):
             raise self.error(field, str(error)) from None
         except FileError as error:
             fault = self.error(field, f"names '{error.file}', but {error.message}")
-            fault.wanted = error.file
+            fault._wanted = error.file
             raise fault from None
 
     def field_error(self, error: FieldError) -> SceneError:

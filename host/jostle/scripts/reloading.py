@@ -115,12 +115,12 @@ class Reload:
             self._try_top_levels(stale)
 
     def _fail_scene(self, fault: SceneError) -> None:
-        self._library.awaited += filter(None, (fault.file, fault.wanted))
+        self._library.awaited += filter(None, (fault.file, fault._wanted))
         error = ScriptError(fault.message, fault.file, fault.line, fault.column, "scene")
         with suppress(FileError):
             text = self._library.folder.read(fault.file, MAX_FILE_BYTES)
-            if fault.path and fault.line is None:
-                error.line, error.column = JsonPlaces(text).find(fault.path)
+            if fault._path and fault.line is None:
+                error.line, error.column = JsonPlaces(text).find(fault._path)
             if error.line:
                 error.source_line = text.split("\n")[error.line - 1]
         self._fail(error, None)

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, MutableMapping
+from collections.abc import Iterator, Mapping, MutableMapping
 from typing import TYPE_CHECKING, Any, Never
 
+from jostle.arguments import checked
 from jostle.recording.actions import recorded
 from jostle_api.calling import prefixed
 from jostle_api.values import copy_data
+from jostle_physics import values
 from jostle_physics.errors import BadTypeError, BadValueError, RemovedError
 from jostle_physics.spelling import did_you_mean
 
@@ -66,6 +68,13 @@ class Script:
         """Its params. A value written here is checked, and the script sees it at once."""
         return _Params(self)
 
+    @params.setter
+    def params(self, given: Mapping[str, Any]) -> None:
+        """Those that are left out keep their values."""
+        if not isinstance(given, Mapping):
+            raise BadTypeError(f"params must be a map, not {values.describe(given)}")
+        _Params(self).update(given)
+
     @property
     def suspended(self) -> bool:
         """Whether it waits for a reload, having failed to load or failed too often in a row."""
@@ -77,6 +86,7 @@ class Script:
 
         If the function fails, that is a script error like any other, and the result is None.
         """
+        name = checked("the function's name", values.string, name)
         try:
             arguments = copy_data(args)
         except BadTypeError as error:
@@ -90,6 +100,7 @@ class Script:
 
     @recorded
     def _set_param(self, name: str, value: object) -> None:
+        name = checked("a param's name", values.string, name)
         try:
             value = copy_data(value)
         except BadTypeError as error:
