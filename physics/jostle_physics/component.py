@@ -15,7 +15,7 @@ from jostle_physics.errors import (
     RemovedError,
 )
 from jostle_physics.fields import Declared
-from jostle_physics.vectors import Vec3
+from jostle_physics.vectors import UNIT_Y, Vec3
 from jostle_physics.witness import witnessed
 
 if TYPE_CHECKING:
@@ -83,6 +83,10 @@ class Component(Declared):
 
     def __repr__(self) -> str:
         return f"<{self.section} of {self._entity.label}>"
+
+    def _stands_y_down(self) -> bool:
+        """Whether its node's +Y is down, in a game where that is how nodes stand upright."""
+        return self._simulation.up.y < 0 and self._entity.world_pose.direction(UNIT_Y).y > 0
 
     # What a kind of component may override.
 

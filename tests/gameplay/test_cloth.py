@@ -128,3 +128,10 @@ def test_its_points_are_in_the_state_hash(game):
         return host.state_hash()
 
     assert hashed(1) == hashed(1) != hashed(2)
+
+
+@pytest.mark.parametrize("rotation", [0, 180])
+def test_its_top_is_up_in_a_y_down_game(game, rotation):
+    points = after(game, 60, sheet(node={"rotation": rotation}), gravity=[0, 9.81])
+    assert points[0, :, 1] == approx(-1.5)
+    assert points[-1, :, 1] == approx(1.5, abs=0.1)

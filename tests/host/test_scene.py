@@ -269,6 +269,16 @@ def test_prefab_files(project):
             scene.describe("parts/bad.json")
 
 
+def test_an_included_camera_and_navigation_merge_field_by_field(project):
+    shared = {"camera": {"height": 3, "fov": 30}, "navigation": {"agent_radius": 1}}
+    project.write("shared.json", {"world": shared})
+    own = {"camera": {"fov": 40}, "navigation": {"max_climb": 2}}
+    level = project.write("level.json", {"include": ["shared.json"], "world": own})
+    world = project.read(level).world
+    assert world.camera == {"height": 3, "fov": 40}
+    assert world.navigation == {"agent_radius": 1, "max_climb": 2}
+
+
 def test_includes_come_first_and_count_once(project):
     shared = {
         "world": {"seed": 1, "tick_rate": 30},

@@ -136,7 +136,9 @@ def _read_world(sections: list[tuple[Place, Any]]) -> WorldSettings:
     origins: dict[str, Place] = {}
     for place, raw in sections:
         parsed = place.parse("world", WorldSettings.parse, place.parse("world", as_map, raw))
-        merged |= parsed
+        for name, value in parsed.items():
+            is_section = WorldSettings.fields[name].kind == "map"
+            merged[name] = {**merged.get(name, {}), **value} if is_section else value
         origins |= dict.fromkeys(parsed, place)
     try:
         return WorldSettings(merged)

@@ -83,9 +83,11 @@ class Cloth(Component):
     _velocities: Floats
     _centre: Vec3  # where the node was in the last step
     _age = 0.0
+    _top = 1.0  # along the node's Y
 
     def _start(self) -> None:
         self._simulation.system(Cloths).hanging[self] = None
+        self._top = -1.0 if self._stands_y_down() else 1.0
         self._thread()
 
     def _stop(self) -> None:
@@ -121,7 +123,7 @@ class Cloth(Component):
 
     def _flat(self) -> Floats:
         """Where its points would be if nothing moved them."""
-        pose, (x, y, _) = self._entity.world_pose, self._values["size"] / 2
+        pose, (x, y, _) = self._entity.world_pose, self._values["size"] * (0.5, self._top / 2, 0)
         origin, right, below = (
             np.array(pose.point(Vec3(*corner))) for corner in ((-x, y), (x, y), (-x, -y))
         )

@@ -128,8 +128,7 @@ class Thruster(Component):
     hover_stiffness = fields.number(1, "How firmly it holds its height and tilt.", values.positive)
     thrust = fields.number(0, "What it fires at now, from 0 to 1.", **READ_ONLY)
 
-    # In a Y-down game a node that is not turned is upright, and +Y would topple it to hover.
-    _stands_y_down = False
+    _began_y_down = False  # then hovering along the default +Y would topple it
 
     def _cell(self, column: int) -> int:
         return self._entity.row * STRIDE + column
@@ -142,8 +141,8 @@ class Thruster(Component):
                 raise FieldValueError(self.section, "key", f"is wrong: {error}") from None
 
     def _start(self) -> None:
-        if self._simulation.up.y < 0:
-            self._stands_y_down = self._entity.world_pose.direction(UNIT_Y).y > 0
+        if self._stands_y_down():
+            self._began_y_down = True
         cells = self._simulation.table.cells
         cells[self._cell(state.HAS_THRUSTER)] = 1.0
         cells[self._cell(state.THROTTLE)] = self._values["throttle"]
@@ -184,7 +183,7 @@ class Thruster(Component):
     def _get_direction(self) -> Vec3:
         direction: Vec3 = self._values["direction"]
         is_aimed = direction is not self._defaults["direction"]
-        is_reversed = self._stands_y_down and self._values["hover"] and not is_aimed
+        is_reversed = self._began_y_down and self._values["hover"] and not is_aimed
         return ZERO - direction if is_reversed else direction
 
     def _get_throttle(self) -> float:
