@@ -12,6 +12,12 @@ def span(rows: Rows) -> slice | Rows:
     return slice(first, last + 1) if last - first + 1 == len(rows) else rows
 
 
+def cover(rows: Rows) -> slice | Rows:
+    """Ascending rows, and those in between unless they are many."""
+    first, last = int(rows[0]), int(rows[-1])
+    return slice(first, last + 1) if last - first < 2 * len(rows) else rows
+
+
 def pairs(table: Floats, column: int) -> NDArray[np.complex128]:
     """Two neighbouring columns as one of x + iy, which numpy moves in a single pass."""
     return table[:, column : column + 2].view(np.complex128)[:, 0]

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import pymunk
@@ -13,7 +13,7 @@ from jostle_physics.backends.chipmunk import access
 from jostle_physics.backends.chipmunk.access import ANGLE, FORCE, ORIGIN, SPIN, TORQUE, VELOCITY
 from jostle_physics.backends.chipmunk.drag import Drag
 from jostle_physics.backends.chipmunk.records import Solid
-from jostle_physics.backends.rows import Run, pairs, span
+from jostle_physics.backends.rows import Run, cover, pairs, span
 from jostle_physics.state import STRIDE, StateTable
 from jostle_physics.world import BodyDef, Floats, Rows
 
@@ -35,15 +35,6 @@ def _bounded(values: NDArray[Any]) -> NDArray[Any]:
     if not np.abs(numbers).max() <= _RUNAWAY:
         np.nan_to_num(numbers, copy=False).clip(-_RUNAWAY, _RUNAWAY, out=numbers)
     return values
-
-
-class _Pushes(NamedTuple):
-    """What the engine is given in a substep: a row for each body."""
-
-    velocities: NDArray[np.complex128]
-    spins: Floats
-    forces: NDArray[np.complex128]
-    torques: Floats
 
 
 class Exchange:
@@ -119,8 +110,7 @@ class Exchange:
         pushed = (marks != 0).nonzero()[0]
         if not len(pushed):
             return
-        at = span(pushed)
-        rows, kinds = pushed, self._kinds[at]
+        rows, kinds = pushed, self._kinds[span(pushed)]
         if kinds.min() != _FREE:
             self._restrain(pushed[kinds != _FREE], kinds[kinds != _FREE])
             rows = pushed[kinds != _ABSENT]
@@ -129,9 +119,8 @@ class Exchange:
                 steady = marks[rows] == state.STEADILY
                 self._restless, self._steady = rows[~steady], rows[steady]
             self._push(rows, dt, substeps)
-        # The rows in between hold no forces, and a slice is quicker even if few of it are pushed.
-        between = slice(pushed[0], pushed[-1] + 1)
-        self._spent.clear(between if between.stop - between.start < 2 * len(pushed) else at)
+        at = cover(pushed)  # the rows in between have nothing to clear
+        self._spent.clear(at)
         self._out_of_plane.clear(at)
 
     def _restrain(self, rows: Rows, kinds: NDArray[np.int8]) -> None:
@@ -148,24 +137,21 @@ class Exchange:
 
     def _push(self, rows: Rows, dt: float, substeps: int) -> None:
         columns, at, bodies = self._columns, span(rows), self.access.bodies(rows)
-        # The passes go a cache line at a time: see `state`.
         forces, torques = self._force[at], columns[state.TZ][at]
         if substeps > 1:
             self._lasting = (rows, forces.copy(), torques.copy())
-        velocities, spins = self._velocity[at].copy(), columns[state.WZ][at].copy()
+        velocities = _bounded(self._velocity[at].copy())
+        spins = _bounded(columns[state.WZ][at].copy())
         for row in rows[columns[state.ASLEEP][at] != 0].tolist():
             self._solids[row].body.activate()
-        pushes = _Pushes(
-            _bounded(velocities),
-            _bounded(spins),
-            _bounded(bodies.read(FORCE) + forces),
-            _bounded(bodies.read(TORQUE) + torques),
-        )
+        bodies.write(FORCE, _bounded(bodies.read(FORCE) + forces))
+        if np.count_nonzero(torques):
+            bodies.write(TORQUE, _bounded(bodies.read(TORQUE) + torques))
         tied = self.ties[at].nonzero()[0]
         if len(tied):
-            self._hold_back(rows, pushes, tied, dt)
-        for field, values in zip((VELOCITY, SPIN, FORCE, TORQUE), pushes, strict=True):
-            bodies.write(field, values)
+            self._hold_back(rows, tied, velocities, spins, dt)
+        bodies.write(VELOCITY, velocities)
+        bodies.write(SPIN, spins)
         self._keep_awake(bodies)
 
     def _keep_awake(self, pushed: access.Bodies) -> None:
@@ -180,35 +166,38 @@ class Exchange:
             bodies.write(TORQUE, _bounded(bodies.read(TORQUE) + torques))
             self._keep_awake(bodies)
 
-    def _hold_back(self, rows: Rows, pushes: _Pushes, tied: Rows, dt: float) -> None:
+    def _hold_back(
+        self, rows: Rows, tied: Rows, velocities: NDArray[np.complex128], spins: Floats, dt: float
+    ) -> None:
         """Turn into a force whatever part of a new velocity a joint or a contact may refuse.
 
         The engine moves bodies before it solves, so a velocity that a script sets on every tick
         would otherwise sink into walls and stretch joints. A force goes through the solver first.
         """
         bodies = self.access.bodies(rows[tied])
-        kicks = pushes.velocities[tied] - bodies.read(VELOCITY)
-        twists = pushes.spins[tied] - bodies.read(SPIN)
+        kicks, twists = velocities[tied] - bodies.read(VELOCITY), spins[tied] - bodies.read(SPIN)
         changed = np.logical_or(kicks, twists).nonzero()[0]
         if not len(changed):
             return
-        for place, kick, twist in zip(
-            tied[changed].tolist(), kicks[changed].tolist(), twists[changed].tolist(), strict=True
-        ):
+        tied, kicks, twists = tied[changed], kicks[changed], twists[changed]
+        bodies = self.access.bodies(rows[tied])
+        forces, torques = bodies.read(FORCE), bodies.read(TORQUE)
+        changes = zip(tied.tolist(), kicks.tolist(), twists.tolist(), strict=True)
+        for number, (place, kick, twist) in enumerate(changes):
             solid = self._solids[int(rows[place])]
             if solid.definition.type != "dynamic":
                 continue
             if not solid.links:
                 kick, twist = complex(*self._blocked(solid, kick.real, kick.imag)), 0.0
-            for speeds, forces, change, inertia in (
-                (pushes.velocities, pushes.forces, kick, solid.body.mass),
-                (pushes.spins, pushes.torques, twist, solid.body.moment),
+            for speeds, efforts, change, inertia in (
+                (velocities, forces, kick, solid.body.mass),
+                (spins, torques, twist, solid.body.moment),
             ):
                 if change and inertia < math.inf:
                     speeds[place] -= change
-                    forces[place] += change * inertia / dt
-        for values in pushes:
-            _bounded(values)
+                    efforts[number] += change * inertia / dt
+        bodies.write(FORCE, _bounded(forces))
+        bodies.write(TORQUE, _bounded(torques))
 
     def _blocked(self, solid: Solid, x: float, y: float) -> tuple[float, float]:
         """The part of a change of velocity that heads into what the body is touching."""
