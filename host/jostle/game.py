@@ -92,7 +92,8 @@ class Game:
         self.physics.nursery = GameNursery(self)
         self.library = Library(folder, self.catalogue, limits, seed)
         self.physics.read_file = self._read_file
-        self.library.scene_files = lambda: self.scene.files
+        self._shape_files: dict[str, None] = {}  # by their canonical names
+        self.library.scene_files = lambda: (*self.scene.files, *self._shape_files)
         self.view: View = View(self)
         self.canvas = Canvas()
         self.interpolator = Interpolator(self)
@@ -128,7 +129,9 @@ class Game:
     def _read_file(self, path: str, max_bytes: int) -> bytes:
         folder = self.library.folder
         try:
-            return folder.read_bytes(folder.locate(path), max_bytes)
+            file = folder.locate(path)
+            self._shape_files[file] = None
+            return folder.read_bytes(file, max_bytes)
         except FileError as error:
             raise BadValueError(error.message) from None
 

@@ -16,6 +16,7 @@ from jostle.scene.documents import MAX_FILE_BYTES
 from jostle.scene_reload.change import SceneChange
 from jostle.scene_reload.node_edits import edited_keys
 from jostle.scene_reload.script_edits import ScriptEdits
+from jostle.scene_reload.shapes import ShapeEdits
 from jostle.scripts.attachments import Attachment
 from jostle.scripts.errors import ScriptError
 from jostle.scripts.failures import script_error
@@ -64,16 +65,21 @@ class Reload:
         self._compile()
         stale = [user for _, user in found]
         edited, missing = self._game.scene.look_for_edits()
-        self._report.notes += [f"{file} is missing; its old version goes on" for file in missing]
+        shapes = ShapeEdits(self._game)
+        lost = dict.fromkeys(missing + shapes.missing)
+        self._report.notes += [f"{file} is missing; its old version goes on" for file in lost]
         if self._game.scene.file in missing:
             edited = []
-        self._report.files = list(dict.fromkeys([*self._texts, *self._units, *stale, *edited]))
+        self._report.files = list(
+            dict.fromkeys([*self._texts, *self._units, *stale, *edited, *shapes.edited])
+        )
         self._library.awaited = []
         if not self._report.files:
             return self._report
         with self._undo:
             self._undo.callback(self._library.program_checkpoint())
             try:
+                shapes.stage(self._undo)
                 if edited:
                     self._stage_scene(missing)
                 self._try_scripts(stale)
@@ -86,6 +92,7 @@ class Reload:
             self._undo.pop_all()
         for wish in found:
             del self._library.missing[wish]
+        self._report.notes += shapes.apply()
         self._commit()
         return self._report
 
