@@ -1,7 +1,7 @@
 """Questions about what is where, asked of nodes."""
 
-from collections.abc import Callable, Collection, Iterable
-from typing import Final, NamedTuple
+from collections.abc import Callable, Collection, Iterable, Sequence
+from typing import Final, NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -14,15 +14,18 @@ from jostle_physics.values import SMALLEST
 from jostle_physics.vectors import Vec3
 from jostle_physics.world import ALL_LAYERS, ColliderId, Probe, QueryFilter, RayHit, World
 
+_new_tuple = tuple.__new__  # twice as quick as a named tuple's own constructor
+
 
 class Filter(NamedTuple):
     """What a query may find."""
 
     caller: Entity | None = None  # its own body is skipped, parts included
     tag: str | None = None  # on the body or on the part
-    layers: Iterable[str] | None = None
+    layers: Iterable[str] | int | None = None  # names, or their bits
     ignore: Collection[Entity] = ()  # bodies, each with its parts, or single parts
     triggers: bool | None = None  # by default casts skip them and overlaps include them
+    doomed: Collection[int] = ()  # the ids of more to ignore
 
 
 ANYTHING: Final = Filter()
@@ -34,6 +37,10 @@ class Hit(NamedTuple):
     point: Vec3
     normal: Vec3
     distance: float
+
+
+# Told of a ray's origin, its direction, how far it went and what it hit.
+RayListener: TypeAlias = Callable[[Vec3, Vec3, float, Sequence[Hit]], None]
 
 
 class Nearby(NamedTuple):
@@ -58,23 +65,36 @@ class Queries:
         self._owners = owners
         self._by_row = by_row
         self._sync = sync
+        self._listener: RayListener | None = None
+
+    def listen(self, listener: RayListener | None) -> None:
+        """Have every ray told to `listener` from now on, in place of any other."""
+        self._listener = listener
+        if native := self._world.native_rays:
+            native.suspend(listener is not None)
 
     def _prepare(self, only: Filter, triggers_by_default: bool) -> QueryFilter:
         self._sync()
-        caller, tag, layers, ignore, triggers = only
+        caller, tag, layers, ignore, triggers, doomed = only
         rig = None if caller is None else caller.rig
-        return QueryFilter(
-            ALL_LAYERS if layers is None else self._layers.mask(layers),
+        if layers is None:
+            layers = ALL_LAYERS
+        prepared = (
+            layers if isinstance(layers, int) else self._layers.mask(layers),
             triggers_by_default if triggers is None else triggers,
             None if rig is None else rig.row,
-            self._acceptor(tag, ignore) if ignore or tag is not None else None,
+            self._acceptor(tag, ignore, doomed) if ignore or doomed or tag is not None else None,
+            False,
         )
+        return _new_tuple(QueryFilter, prepared)
 
     def _acceptor(
-        self, tag: str | None, ignore: Collection[Entity]
+        self, tag: str | None, ignore: Collection[Entity], doomed: Collection[int]
     ) -> Callable[[ColliderId], bool]:
         def accept(collider: ColliderId) -> bool:
             body, part, _ = self._owners[collider]
+            if body.id in doomed or part.id in doomed:
+                return False
             tagged = tag is None or tag in body.tags or tag in part.tags
             return tagged and body not in ignore and part not in ignore
 
@@ -83,14 +103,17 @@ class Queries:
     def _hit(self, found: RayHit) -> Hit:
         collider, point, normal, distance = found
         body, part, _ = self._owners[collider]
-        return Hit(body, part, point, normal, distance)
+        return _new_tuple(Hit, (body, part, point, normal, distance))
 
     def raycast(
         self, origin: Vec3, direction: Vec3, reach: float, only: Filter = ANYTHING
     ) -> Hit | None:
         """The first hit. `direction` need not be a unit vector."""
         found = self._world.raycast(origin, direction, reach, self._prepare(only, False))
-        return None if found is None else self._hit(found)
+        hit = None if found is None else self._hit(found)
+        if self._listener:
+            self._listener(origin, direction, hit.distance if hit else reach, [hit] if hit else [])
+        return hit
 
     def raycast_all(
         self, origin: Vec3, direction: Vec3, reach: float, only: Filter = ANYTHING
@@ -100,6 +123,8 @@ class Queries:
         firsts: dict[Entity, Hit] = {}
         for hit in sorted(map(self._hit, found), key=lambda hit: (hit.distance, hit.part.id)):
             firsts.setdefault(hit.entity, hit)
+        if self._listener:
+            self._listener(origin, direction, reach, list(firsts.values()))
         return list(firsts.values())
 
     def sweep(

@@ -16,6 +16,7 @@ from typing import NamedTuple, NewType, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from jostle_physics.native_rays import NativeRays
 from jostle_physics.vectors import ONE, UNIT_Y, UNIT_Z, ZERO, Vec3
 
 ColliderId = NewType("ColliderId", int)
@@ -385,6 +386,11 @@ class World(ABC):
         self, origin: Vec3, direction: Vec3, reach: float, only: QueryFilter
     ) -> RayHit | None:
         """The nearest hit. A ray that starts inside a collider hits it at distance 0."""
+
+    @property
+    def native_rays(self) -> NativeRays | None:
+        """`raycast` for LuaJIT, if the engine can offer it."""
+        return None
 
     @abstractmethod
     def raycast_all(

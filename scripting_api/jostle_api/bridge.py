@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from enum import IntEnum
 from itertools import chain
 from time import perf_counter
-from typing import Any, Final
+from typing import Any, Final, cast
 
 from jostle_api import signals
 from jostle_api.limits import MEGABYTE, Limits
@@ -21,6 +21,7 @@ _GROW_WIRE, _POLL, _LIFT_CAP, _RESTORE_CAP = -1, -2, -3, -4
 _READING_ENTRIES: Final = frozenset({b"everything", b"variables", b"params", b"get_data"})
 # The runtime itself, and room for it to report that scripts have used up theirs.
 _RUNTIME_BYTES: Final = 32 * MEGABYTE
+_CLOSED: Final = "this host is closed"
 
 
 class Outcome(IntEnum):
@@ -97,7 +98,7 @@ class Bridge:
 
     def _enter_raw(self, entry: bytes, arguments: Sequence[object]) -> bytes | None:
         if self._enter is None:
-            raise JostleError("this host is closed")
+            raise JostleError(_CLOSED)
         strings = self._wire.write(list(arguments)) if arguments else None
         enter, lua, depth, is_reading = (
             self._enter,
@@ -137,14 +138,22 @@ class Bridge:
             self._lua.set_max_memory(0 if request == _LIFT_CAP else self._cap)
         return self._seconds
 
-    def _called_from_lua(self, number: int, strings: bytes) -> tuple[int, bytes] | float:
+    def _called_from_lua(
+        self, number: int, strings: bytes | None, *plain: object
+    ) -> tuple[object, ...] | float:
+        """Without `strings`, the call is direct: nothing is on the wire, either way."""
         if number < 0:
             return self._serve(number)
+        if not self._functions:  # a builtin has closed the host
+            self._interruption = JostleError(_CLOSED)
+            return int(Outcome.INTERRUPTED), b""
         began = perf_counter()
         name, function = self._functions[number]
         try:
             if self._lender:
                 self._lender.take_back()
+            if strings is None:
+                return _DONE, *cast("tuple[object, ...]", function(*plain))
             result = function(*self._wire.read(strings))
             try:
                 return _DONE, self._wire.write(result)

@@ -14,6 +14,7 @@ from jostle_api.declaration import Builtin
 from jostle_api.hooks import TRIGGER_WORDS
 from jostle_api.limits import Limits
 from jostle_api.protocol import Game
+from jostle_api.rays import RayServices
 from jostle_api.values import Handle
 from jostle_api.wire import Numbers
 from jostle_physics import state, values
@@ -66,6 +67,7 @@ class Runtime:
         self._builtins = list(catalogue)
         self._bridge = bridge = Bridge(vm, limits, services.node_by_id)
         self.vm, self.close, self._enter = bridge.vm, bridge.close, bridge.enter
+        self._rays = RayServices(game)
         bridge.boot(
             game.physics.table,
             [(each.name, self._for_lua(each)) for each in self._builtins],
@@ -85,6 +87,7 @@ class Runtime:
                 "module_file": services.module_file,
                 "set_key": services.set_key,
                 "take_presses": services.take_presses,
+                **self._rays.by_name(),
             },
         )
 

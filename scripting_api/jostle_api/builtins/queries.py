@@ -4,7 +4,8 @@ Casts skip triggers, and overlaps include them, unless `triggers` says otherwise
 narrow what can be found, and `ignore` takes a node or a list. A bare string as `opts` is a `tag`.
 """
 
-from collections.abc import Iterable, Mapping
+import math
+from collections.abc import Mapping
 from typing import Annotated, TypedDict, Unpack
 
 from jostle_api.declaration import builtin
@@ -71,17 +72,15 @@ class Only(TypedDict, total=False):
 
 def _filter(game: Game, only: Only, *own: Entity | None) -> queries.Filter:
     """`own` are nodes whose bodies the query is about, and so never finds."""
-    ignore: Iterable[Entity | None] = (
-        *(only.get("ignore") or ()),
-        *game.nodes.doomed.values(),
-        *(each.body_entity or each for each in own if each),
-    )
+    ignore = {each.body_entity or each for each in own if each} if own else set()
+    ignore.update(filter(None, only.get("ignore") or ()))
     return queries.Filter(
         only.get("caller"),
         only.get("tag"),
         only.get("layers"),
-        {entity for entity in ignore if entity is not None},
+        ignore,
         only.get("triggers"),
+        game.nodes.doomed,
     )
 
 
@@ -147,10 +146,11 @@ def shapecast(
 def line_of_sight(game: Game, a: End, b: End, **only: Unpack[Only]) -> bool:
     """Whether nothing solid lies between two points. A node given as either is not in the way."""
     (start, seer), (end, seen) = a, b
-    wanted, reach = _filter(game, only, seer, seen), start.distance(end)
+    wanted, way = _filter(game, only, seer, seen), end - start
     if game.settings.dimensions == 2:
-        reach = start._replace(z=end.z).distance(end)
-    found = game.physics.queries.raycast(start, end - start, reach, wanted) if reach else None
+        way = Vec3(way.x, way.y, 0.0)
+    reach = math.sqrt(way.dot(way))  # as lua/rays.lua rounds it
+    found = game.physics.queries.raycast(start, way, reach, wanted) if reach else None
     # A point on a surface, such as a hit's, can be seen.
     return found is None or found.distance >= reach * (1 - 1e-6)
 

@@ -14,16 +14,21 @@ local bridge = {
   interrupted = false,
 }
 
---- Calls the Python function with this number on what `wire.write` has written.
-function bridge.send(number, written)
-  local outcome, strings = call_python(number, written)
-  if outcome == DONE then
-    return (wire.read(strings))
-  elseif outcome == REFUSED then
-    error(strings, 0)
+local function fail(outcome, message)
+  if outcome == REFUSED then
+    error(message, 0)
   end
   bridge.interrupted = true
   error("interrupted", 0)
+end
+
+--- Calls the Python function with this number on what `wire.write` has written.
+function bridge.send(number, written)
+  local outcome, strings = call_python(number, written)
+  if outcome ~= DONE then
+    fail(outcome, strings)
+  end
+  return (wire.read(strings))
 end
 
 function bridge.call(number, ...)
@@ -52,6 +57,22 @@ local numbers = bridge.call(0)
 --- Calls one of the host's services by name.
 function bridge.ask(service, ...)
   return (bridge.call(numbers[service], ...))
+end
+
+local function results(outcome, ...)
+  if outcome ~= DONE then
+    fail(outcome, ...)
+  end
+  return ...
+end
+
+--- A service that takes and gives only numbers, text, booleans and nil, as a function that does
+--- without the wire. It is several times quicker, and costs no steps.
+function bridge.direct(service)
+  local number = numbers[service]
+  return function(...)
+    return results(call_python(number, nil, ...))
+  end
 end
 
 return bridge

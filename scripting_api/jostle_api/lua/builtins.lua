@@ -7,6 +7,7 @@ local fast = require("fast_builtins")
 local kinds = require("kinds")
 local memory = require("memory")
 local random = require("random")
+local rays = require("rays")
 local settings = require("settings")
 local signals = require("signals")
 local spelling = require("spelling")
@@ -68,7 +69,8 @@ local function implement(declared)
     return timers.builtins[name] or vec3.constructors[name] or require("params")[name]
   end
   local generic = in_python(declared)
-  return fast[name] and fast[name](generic) or declared.steady and remembering(generic) or generic
+  local short_cut = fast[name] or rays[name]
+  return short_cut and short_cut(generic) or declared.steady and remembering(generic) or generic
 end
 
 local builtins = {

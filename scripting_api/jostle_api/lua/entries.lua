@@ -144,7 +144,8 @@ function entries.mark(nodes, flag, value)
 end
 
 function entries.forget_identity(node)
-  handles.record(node).name = nil
+  local record = handles.record(node)
+  record.name, record.tag_set = nil, nil
 end
 
 --- `departures` holds three values for each node: its id, name and tags.

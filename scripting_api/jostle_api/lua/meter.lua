@@ -10,4 +10,12 @@ function meter.spend(count)
   steps[0] = steps[0] - count
 end
 
+--- Calls `fn` for the runtime's own bookkeeping, and takes back what that spent.
+function meter.free(fn, ...)
+  local left = steps[0]
+  local result = fn(...)
+  steps[0] = left
+  return result
+end
+
 return meter

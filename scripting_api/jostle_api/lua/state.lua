@@ -35,4 +35,9 @@ function state.pose_written(base)
   end
 end
 
+--- Whether physics has yet to take in a pose that was written.
+function state.has_written_poses()
+  return moved[0] ~= 0
+end
+
 return state

@@ -1,10 +1,11 @@
 """Notes the rays that scripts cast, for the debug view."""
 
 from collections import deque
-from typing import Any, Final, NamedTuple
+from collections.abc import Sequence
+from typing import Final, NamedTuple
 
 from jostle.host import Host
-from jostle_physics.queries import ANYTHING, Filter, Hit, Queries
+from jostle_physics.queries import Hit, Queries
 from jostle_physics.vectors import Vec3
 
 _MOST_RAYS: Final = 2000
@@ -19,7 +20,7 @@ class Ray(NamedTuple):
 
 
 class RayLog:
-    """While it is on, it stands between the scripts and the world's queries."""
+    """While it is on, it listens to the world's queries."""
 
     def __init__(self, host: Host) -> None:
         self._host = host
@@ -32,31 +33,15 @@ class RayLog:
         if queries is self._queries:
             return
         self._rays.clear()
-        taps: dict[str, Any] = {"raycast": self._raycast, "raycast_all": self._raycast_all}
         if self._queries is not None:
-            for name in taps:
-                vars(self._queries).pop(name, None)
+            self._queries.listen(None)
         if queries is not None:
-            vars(queries).update(taps)
+            queries.listen(self._note)
         self._queries = queries
 
     def recent(self) -> list[Ray]:
         return [ray for ray in self._rays if ray.tick >= self._host.tick - 1]
 
-    def _raycast(self, start: Vec3, way: Vec3, reach: float, only: Filter = ANYTHING) -> Hit | None:
-        assert self._queries is not None
-        hit = Queries.raycast(self._queries, start, way, reach, only)
-        self._note(start, way, hit.distance if hit else reach, [hit] if hit else [])
-        return hit
-
-    def _raycast_all(
-        self, start: Vec3, way: Vec3, reach: float, only: Filter = ANYTHING
-    ) -> list[Hit]:
-        assert self._queries is not None
-        hits = Queries.raycast_all(self._queries, start, way, reach, only)
-        self._note(start, way, reach, hits)
-        return hits
-
-    def _note(self, start: Vec3, way: Vec3, length: float, hits: list[Hit]) -> None:
+    def _note(self, start: Vec3, way: Vec3, length: float, hits: Sequence[Hit]) -> None:
         end = start + way.normalized() * min(length, _LONGEST)
         self._rays.append(Ray(self._host.tick, start, end, list(hits)))

@@ -1,4 +1,4 @@
-"""Rays and overlaps in a space."""
+"""Rays and overlaps in a space. rays.lua repeats `first`, and must change with it."""
 
 import math
 from collections.abc import Iterator
@@ -6,15 +6,18 @@ from functools import lru_cache
 
 import pymunk
 
+from jostle_physics.backends.chipmunk.ray_notes import RayNotes
 from jostle_physics.backends.chipmunk.records import FIRST_GROUP, Fixture, Solid
 from jostle_physics.vectors import Vec3, rotate
 from jostle_physics.world import ALL_LAYERS, ONE_WAY_FACING, ColliderId, QueryFilter, RayHit
 
 # A ray that starts less than this deep and heads out starts on the surface, as a ricochet does.
-_SKIN = 1e-9
+SKIN = 1e-9
 
 # A ray's start and end, the x and y of its unit direction, and its length.
 _Ray = tuple[tuple[float, float], tuple[float, float], float, float, float]
+
+_new_tuple = tuple.__new__  # twice as quick as a named tuple's own constructor
 
 
 @lru_cache(maxsize=4096)
@@ -39,14 +42,27 @@ class Casts:
         self._space = space
         self._fixtures = fixtures
         # Moving bodies that were put somewhere since the space last filed their shapes.
-        self.misfiled: dict[pymunk.Body, None] = {}
+        self._misfiled: dict[pymunk.Body, None] = {}
         # Layers that the engine cannot judge: all, if a game's own shapes bring their own filters.
         self.unfiltered = 0
+        self.notes = RayNotes()
+
+    def misfile(self, body: pymunk.Body) -> None:
+        self._misfiled[body] = None
+        self.notes.set_misfiled(True)
+
+    def forget(self, body: pymunk.Body) -> None:
+        self._misfiled.pop(body, None)
+        self.notes.set_misfiled(bool(self._misfiled))
+
+    def count_as_filed(self) -> None:
+        self._misfiled.clear()
+        self.notes.set_misfiled(False)
 
     def refile(self) -> None:
-        for body in self.misfiled:
+        for body in self._misfiled:
             self._space.reindex_shapes_for_body(body)
-        self.misfiled.clear()
+        self.count_as_filed()
 
     def _accepted(self, shape: pymunk.Shape, only: QueryFilter) -> ColliderId | None:
         fixture = self._fixtures.get(shape)
@@ -66,25 +82,28 @@ class Casts:
         if collider is None:
             return None
         start, _, x, y, reach = ray
-        side = open_side(self._fixtures[shape])
+        fixture = self._fixtures[shape]
+        side = fixture.definition.one_way and open_side(fixture)
         if side is not None and (not alpha or side.dot(normal) < ONE_WAY_FACING):
             return None
         if not alpha:  # From inside, the engine's point and normal mean nothing.
             nearest = shape.point_query(start)
-            if nearest.distance > -_SKIN and nearest.gradient.dot((x, y)) > 0:
+            if nearest.distance > -SKIN and nearest.gradient.dot((x, y)) > 0:
                 return None
             point, normal = pymunk.Vec2d(*start), pymunk.Vec2d(-x, -y)
-        normal_3d = Vec3(normal[0] + 0.0, normal[1] + 0.0, 0.0)
-        return RayHit(collider, Vec3(point[0], point[1], 0.0), normal_3d, alpha * reach)
+        point_3d = _new_tuple(Vec3, (point[0] + 0.0, point[1] + 0.0, 0.0))
+        normal_3d = _new_tuple(Vec3, (normal[0] + 0.0, normal[1] + 0.0, 0.0))
+        return _new_tuple(RayHit, (collider, point_3d, normal_3d, alpha * reach))
 
     def _aim(self, origin: Vec3, direction: Vec3, reach: float) -> _Ray | None:
-        if self.misfiled:
+        if self._misfiled:
             self.refile()
-        length = math.hypot(direction[0], direction[1])
+        x, y = direction[0], direction[1]
+        length = math.sqrt(x * x + y * y)  # Lua has no `hypot` that rounds as Python's does
         if not length:
             return None
-        x, y = direction[0] / length, direction[1] / length
-        reach += reach * _SKIN + _SKIN  # the engine leaves out a hit at the very end
+        x, y = x / length, y / length
+        reach += reach * SKIN + SKIN  # the engine leaves out a hit at the very end
         return origin[:2], (origin[0] + x * reach, origin[1] + y * reach), x, y, reach
 
     def first(

@@ -129,6 +129,7 @@ class SharedChipmunkWorld(ChipmunkWorld, SharedWorld):
         guest.layer, guest.meets = layer, meets
         for fixture in guest.fixtures:
             fixture.definition = fixture.definition._replace(layer=layer, meets=meets)
+            self._casts.notes.forget(fixture.shapes[0])
 
     def guest_shapes(self, body: int) -> list[ColliderDef]:
         solid = self._solids.get(body)
@@ -143,7 +144,7 @@ class SharedChipmunkWorld(ChipmunkWorld, SharedWorld):
             if solid.definition.type == "static":
                 self._space.reindex_shapes_for_body(solid.body)
             else:
-                self._casts.misfiled[solid.body] = None
+                self._casts.misfile(solid.body)
                 self._unlock(solid)
                 self._lock(solid)
         return moved
@@ -212,6 +213,7 @@ class SharedChipmunkWorld(ChipmunkWorld, SharedWorld):
         self._fixtures[collider] = self._by_shape[shape] = fixture
         solid.colliders[fixture] = guest.fixtures[fixture] = None
         self._foreign[fixture] = guest
+        self._casts.notes.forget(shape)
         self._ccd.update(solid)
         if shape in self._stepped and guest.native is not None:
             self._latecomers.append(fixture)
@@ -223,6 +225,7 @@ class SharedChipmunkWorld(ChipmunkWorld, SharedWorld):
         del self._foreign.pop(fixture).fixtures[fixture], fixture.solid.colliders[fixture]
         del self._fixtures[fixture.id], self._by_shape[fixture.shapes[0]]
         self._old_colliders.append(fixture.id)
+        self._casts.notes.forget(fixture.shapes[0])
 
     # Bodies. A guest that is not a body gets a static one of its own, outside the space.
 

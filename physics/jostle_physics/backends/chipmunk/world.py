@@ -1,6 +1,7 @@
 """The `World` contract, on a pymunk space."""
 
 import math
+from functools import cached_property
 from itertools import count
 from typing import Final
 
@@ -19,6 +20,7 @@ from jostle_physics.backends.chipmunk.exchange import Exchange
 from jostle_physics.backends.chipmunk.glides import Glides
 from jostle_physics.backends.chipmunk.joints import ERROR_BIAS, Link, discard, position_lock
 from jostle_physics.backends.chipmunk.moulds import ReusingMould
+from jostle_physics.backends.chipmunk.native_rays import ChipmunkRays, can_cast_natively
 from jostle_physics.backends.chipmunk.passes import Passes
 from jostle_physics.backends.chipmunk.records import BODY_TYPES, Fixture, Solid
 from jostle_physics.backends.chipmunk.shapes import make_fixture, mass_properties
@@ -139,7 +141,7 @@ class ChipmunkWorld(World):
                 body.activate()
         if self._ccd.bodies:
             self._casts.refile()
-        self._casts.misfiled.clear()  # the step files every moving body
+        self._casts.count_as_filed()  # the step files every moving body
         self._glides.start(dt)
         for substep in range(substeps):
             if substep:
@@ -248,7 +250,7 @@ class ChipmunkWorld(World):
         del self._solids[solid.row]
         self._ccd.remove(solid)
         self._glides.cancel(solid.body)
-        self._casts.misfiled.pop(solid.body, None)
+        self._casts.forget(solid.body)
         self._exchange.remove(solid)
 
     def native_body(self, body: int) -> pymunk.Body:
@@ -305,7 +307,7 @@ class ChipmunkWorld(World):
             return
         native.angle, native.position = rotation.z, position[:2]
         if solid.definition.type != "static":
-            self._casts.misfiled[native] = None
+            self._casts.misfile(native)
             self._table.cells[body * STRIDE + state.ASLEEP] = 0.0
             for fixture in solid.colliders:
                 self._wake_neighbours(fixture)
@@ -485,6 +487,12 @@ class ChipmunkWorld(World):
         self, origin: Vec3, direction: Vec3, reach: float, only: QueryFilter
     ) -> RayHit | None:
         return self._casts.first(origin, direction, reach, only)
+
+    @cached_property
+    def native_rays(self) -> ChipmunkRays | None:
+        if not can_cast_natively():
+            return None
+        return ChipmunkRays(self._space, self._by_shape, self._casts)
 
     def raycast_all(
         self, origin: Vec3, direction: Vec3, reach: float, only: QueryFilter
