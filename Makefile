@@ -30,6 +30,7 @@ lint: $(TOOLS)
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	luacheck --quiet scripting_api/jostle_api/lua host/jostle
+	$(BIN)/jostle check host/jostle/setups
 
 bench: $(TOOLS)
 	$(BIN)/python -m benchmarks $(ARGS)

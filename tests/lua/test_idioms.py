@@ -39,6 +39,8 @@ IDIOMS = {
     "log(('%08x %X %d%%'):format(-1, -255.5, -2))": "ffffffffffffffff FFFFFFFFFFFFFF01 -2%",
     "log(('%5.1f|%-4s|%g'):format(0 / 0, 0 / 0, -(0 / 0)))": "  nan|nan |nan",
     "for _, v in ipairs(setmetatable({1}, {__ipairs = error})) do log(v) end": "1",
+    "log(select(2, pcall(assert, false, {code = 7})).code, assert(1, 2))": "7 1 2",
+    "log(xpcall(error, function() error('second', 0) end, 'first'))": "false second",
     "log(require('bit').band(6, 3), require('math') == math)": "2 true",
     "function table.first() end local n = 0 for _, f in pairs(table) do "
     "if f == table.insert or f == table.first then n += 1 end end log(n)": "2",

@@ -26,6 +26,7 @@ if platform.has_jit then
   platform.new_table = require("table.new")
   platform.forget_compiled_code = jit.flush
   platform.setmetatable, platform.ipairs, platform.format = setmetatable, ipairs, string.format
+  platform.assert = assert
   platform.insert, platform.remove = table.insert, table.remove
   platform.bit = require("bit")
 else
@@ -59,6 +60,15 @@ else
     setmetatable(target, metatable)
     rawset(metatable, "__gc", finalizer)
     return target
+  end
+
+  -- LuaJIT raises any value, where Lua 5.2 wants text.
+  function platform.assert(holds, ...)
+    if not holds then
+      local message = ...
+      error(message == nil and "assertion failed!" or message, 2)
+    end
+    return holds, ...
   end
 
   local next_item = ipairs({})

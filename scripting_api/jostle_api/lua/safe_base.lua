@@ -14,7 +14,7 @@ local metatable_of = debug.getmetatable
 local Color, Vec = require("color").metatable, require("vec3").metatable
 
 local base = {
-  assert = assert, error = error, getmetatable = getmetatable, ipairs = platform.ipairs,
+  assert = platform.assert, error = error, getmetatable = getmetatable, ipairs = platform.ipairs,
   rawequal = rawequal, rawget = rawget, select = select, setmetatable = platform.setmetatable,
   tonumber = tonumber, type = type, unpack = platform.unpack, _VERSION = "Lua 5.1",
 }
@@ -120,7 +120,8 @@ function base.xpcall(fn, handler, ...)
     if budget.is_fatal(caught) then
       return caught
     end
-    return handler(for_script(caught))
+    -- A handler that fails would be called again for its own error, until the stack is full.
+    return (select(2, pcall(handler, for_script(caught))))
   end, ...))
 end
 
