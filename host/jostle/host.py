@@ -193,13 +193,13 @@ class Host:
         spawn: Callable[..., Node] = self.api.spawn
         return spawn(prefab, point, *more, **opts)
 
-    def adopt(self, native: Any, name: str = "", tags: Sequence[str] = ()) -> Node:
+    def adopt(self, body: Any, name: str = "", tags: Sequence[str] = ()) -> Node:
         """Make a node of a body in the game's own `space`, or of a shape on a static body."""
         if self._game.adopted is None:
             raise JostleError("cannot adopt without the game's own space; start with space=")
         name = checked("name", values.string, name)
         tags = checked("tags", lambda raw: values.sequence(raw, values.string), tags)
-        return self._game.adopted.adopt(native, name, tags)
+        return self._game.adopted.adopt(body, name, tags)
 
     @property
     def space(self) -> Any:
