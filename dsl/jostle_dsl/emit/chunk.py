@@ -127,7 +127,7 @@ def _behavior(source: Source, behavior: found.Members) -> tuple[list[Line], List
 
 
 _DEFINE_BESIDE = "local beside = programs.offer(define_beside(instance), globals)"
-_MAKE_HOOKS = "local hooks = programs.hooks(instance, plan, handlers, initialisers, globals)"
+_MAKE_HOOKS = "local hooks = programs.hooks(plan, handlers, initialisers, globals)"
 _RETURN_HOOKS = "return hooks, function(...) globals, locals, params = ... end"
 
 

@@ -21,11 +21,16 @@ class Effects:
 
     def may_change_a_list(self, statements: Sequence[tree.Statement]) -> bool:
         """Whether items that a list already has could move or change while these run."""
-        bindings = self._analysis.bindings
-        return any(
-            self._changes_a_list(node) or bindings.get(node) in self._list_changers
-            for node in _inside(statements)
-        )
+        return any(map(self._reaches_a_change, _inside(statements)))
+
+    def may_remove_a_key(self, statements: Sequence[tree.Statement]) -> bool:
+        """Whether a map could lose a key while these run. An assignment only ever adds one."""
+        nodes = (node for node in _inside(statements) if not isinstance(node, tree.Assign))
+        return any(map(self._reaches_a_change, nodes))
+
+    def _reaches_a_change(self, node: tree.Node) -> bool:
+        callee = self._analysis.bindings.get(node)
+        return self._changes_a_list(node) or callee in self._list_changers
 
     @cached_property
     def _state_changers(self) -> set[found.Function]:

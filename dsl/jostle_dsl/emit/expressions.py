@@ -4,11 +4,11 @@ from functools import partial
 
 from jostle_dsl import tree
 from jostle_dsl.emit.calls import Calls
-from jostle_dsl.emit.code import Code, call, joined, member, number, quote
+from jostle_dsl.emit.code import Code, Part, call, joined, literal, member, number, quote
 from jostle_dsl.emit.context import Context
 from jostle_dsl.emit.labels import label
 from jostle_dsl.emit.names import read_name
-from jostle_dsl.emit.operands import Operand, Operands, batches
+from jostle_dsl.emit.operands import MAX_OPERANDS, Operand, Operands, batches
 from jostle_dsl.emit.operators import COMPARISONS, Side, negation, operation
 
 _LOGICAL = ("and", "or")
@@ -156,9 +156,22 @@ class Expressions:
         return call(node.span, "vec3.new", *components, *["0"] * (3 - len(components)))
 
     def _map(self, node: tree.MapOf) -> Code:
+        names = [entry.key.text for entry in node.entries if isinstance(entry.key, tree.Word)]
+        if 0 < len(node.entries) == len(set(names)) <= MAX_OPERANDS:
+            return self._record(node, names)
         items: list[Operand] = []
         for entry in node.entries:
             key = entry.key
             items += [Code(key.span, quote(key.text)) if isinstance(key, tree.Word) else key]
             items.append(entry.value)
         return self.operands.fill(call(node.span, "collections.map"), "maps.extend", items)
+
+    def _record(self, node: tree.MapOf, names: list[str]) -> Code:
+        """A map whose keys are all words is made at once, at its full size."""
+        values = self.operands(*(entry.value for entry in node.entries))
+        parts: list[Part] = []
+        for name, value in zip(names, values, strict=True):
+            parts += [f"[{quote(name)}] = ", value, ", "]
+        held = Code(node.span, "{", *parts[:-1], "}")
+        has = literal(dict.fromkeys(names, True))
+        return call(node.span, "collections.map_of", literal(names), has, held)

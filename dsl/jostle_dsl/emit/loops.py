@@ -62,15 +62,15 @@ class Loops:
         *index_name, item_name = node.names
         with body.scope():
             source = body.temporary(self._expressions.value(node.source))
-            copy = literal(self._context.source.effects.may_change_a_list(node.body))
+            effects = self._context.source.effects
+            copy = literal(effects.may_change_a_list(node.body))
             function = "loops.values" if index_name else "loops.items"
             listed = call(origin, function, source, copy, label(node.source))
             items = body.declare("loop values" if index_name else "loop items", listed)
-            keys = (
-                body.declare("loop keys", call(origin, "loops.keys", source))
-                if index_name
-                else None
-            )
+            keys = None
+            if index_name:
+                copy = literal(effects.may_remove_a_key(node.body))
+                keys = body.declare("loop keys", call(origin, "loops.keys", source, copy))
 
             def take_turn(turn: Code) -> None:
                 if keys:

@@ -2,7 +2,7 @@
 
 from jostle_dsl import analysis as found
 from jostle_dsl import tree
-from jostle_dsl.emit.code import Code, call, member, quote
+from jostle_dsl.emit.code import Code, call, member, number, quote
 from jostle_dsl.emit.context import Context
 
 _SPECIAL = {
@@ -33,6 +33,9 @@ def read_name(context: Context, name: tree.Expression, binding: found.Binding) -
             variable = context.variables[binding]
             variable.kind = context.analysis.guaranteed(name) or variable.kind
             return context.body.read(variable, origin)
+        # Not in a var's initialiser, which a reload would then take to have been edited.
+        case found.Const() if context.owner and (plain := _plain_number(binding, origin)):
+            return plain
         case found.Var() | found.Param() | found.Const() | found.Function():
             return Code(origin, context.source.place(binding))
         case found.Special():
@@ -47,6 +50,15 @@ def read_name(context: Context, name: tree.Expression, binding: found.Binding) -
         case found.ModuleMember(module=module):
             return Code(origin, member(module_value(module), binding.name))
     raise AssertionError(f"the checker let {binding} be a value")
+
+
+def _plain_number(const: found.Const, origin: tree.Span) -> Code | None:
+    match const.declaration.value:
+        case tree.Number(value=value):
+            return Code(origin, number(value))
+        case tree.Unary(operator="-", operand=tree.Number(value=value)):
+            return Code(origin, "-", number(value), loose=True)
+    return None
 
 
 def special(context: Context, name: str, origin: tree.Span) -> Code:

@@ -27,6 +27,11 @@ function collections.map()
   return (setmetatable({ keys = {}, has = {}, values = {} }, Map))
 end
 
+--- A map made of its three parts, as a literal gives them.
+function collections.map_of(keys, has, values)
+  return (setmetatable({ keys = keys, has = has, values = values }, Map))
+end
+
 function collections.is_list(value)
   return metatable_of(value) == List
 end

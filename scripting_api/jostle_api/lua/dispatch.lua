@@ -20,11 +20,15 @@ function dispatch.current()
   return running.instance
 end
 
---- Brings `instance.runs`, the one flag that the hot loops read, up to date.
+--- Brings `instance.runs` up to date, and with it what its group's loops read.
 function dispatch.refresh(instance)
   local record = instance.record
   instance.runs = instance.started and record.active and not record.doomed
     and not instance.suspended and not instance.detached
+  if instance.slot then
+    local hooks = instance.runs and instance.hooks or false
+    instance.program.groups[instance.place].hooks[instance.slot] = hooks
+  end
 end
 
 --- What xpcall gave, as a failure. Running out of memory or stack can bypass the handler.
@@ -81,7 +85,7 @@ end
 
 function dispatch.failed(instance, label, fn, failure)
   instance.failures, instance.failed_in = instance.failures + 1, fn
-  instance.failed_at = clock.tick
+  instance.failed_at, instance.program.has_failed = clock.tick, true
   if failure.code == "limit-memory" then
     dispatch.ran_out_of_memory(instance, failure)
   end

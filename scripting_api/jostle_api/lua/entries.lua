@@ -4,6 +4,7 @@ local bridge = require("bridge")
 local budget = require("budget")
 local clock = require("clock")
 local collections = require("collections")
+local collector = require("collector")
 local deliveries = require("deliveries")
 local dispatch = require("dispatch")
 local failures = require("failures")
@@ -64,6 +65,7 @@ end
 
 function entries.begin_tick(events, keys, actions)
   memory.forget_queue()
+  collector.pace()
   instances.start_new()
   if events then
     deliveries.events(events)
@@ -120,12 +122,7 @@ function entries.attach(specs, data, disabled, always)
     handles.record(data[i]).data = collections.to_lua(data[i + 1])
   end
   entries.mark(disabled, "active", false)
-  for i = 1, specs.n do
-    specs[i] = instances.attach(specs[i], programs.by_id[specs[i][3]])
-  end
-  for i = 1, specs.n do
-    instances.prepare(specs[i])
-  end
+  instances.attach(specs)
 end
 
 function entries.detach(id)

@@ -5,20 +5,21 @@ local budget = require("budget")
 local dispatch = require("dispatch")
 
 local steps, SLICE, running = budget.steps, budget.SLICE, dispatch.running
+local rawget, type = rawget, type
 
---- Starts at `cursor.at`, and leaves there the place of an instance that fails.
-return function(cursor, instances, key, dt)
+--- Starts at `cursor.at`, and leaves there the call that fails. It looks inside no instance:
+--- with thousands of them, each table that is touched is a miss of the processor's cache.
+return function(cursor, group, key, dt)
+  local instances, nodes, hooks, program = group.instances, group.nodes, group.hooks, group.program
   for i = cursor.at, #instances do
-    local instance = instances[i]
-    if instance.runs then
-      local hook = rawget(instance.hooks, key)
-      if type(hook) == "function" then
-        cursor.at, cursor.hook, running.instance = i, hook, instance
-        steps[0], steps[1] = SLICE, 0
-        hook(instance.node, dt)
-        if instance.failures > 0 then
-          dispatch.succeeded(instance, hook)
-        end
+    local hook = hooks[i] and rawget(hooks[i], key)
+    if type(hook) == "function" then
+      local instance = instances[i]
+      cursor.at, cursor.instance, cursor.hook, running.instance = i, instance, hook, instance
+      steps[0], steps[1] = SLICE, 0
+      hook(nodes[i], dt)
+      if program.has_failed and instance.failures > 0 then
+        dispatch.succeeded(instance, hook)
       end
     end
   end

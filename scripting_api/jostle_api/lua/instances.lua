@@ -5,6 +5,7 @@ local clock = require("clock")
 local definition = require("definition")
 local dispatch = require("dispatch")
 local handles = require("handles")
+local programs = require("programs")
 local random = require("random")
 local schedule = require("schedule")
 local timers = require("timers")
@@ -42,9 +43,8 @@ local function leave_unloaded(instance)
   random.seed(instance, instance.seed_a, instance.seed_b)
 end
 
-function instances.attach(spec, program)
-  local instance = instances.new(spec, program)
-  local scope, failure
+local function attach(instance)
+  local program, scope, failure = instance.program, nil, nil
   if program.factory then
     scope, failure = definition.run(instance, program)
   end
@@ -57,7 +57,6 @@ function instances.attach(spec, program)
   if failure then
     dispatch.report(instance, "load", failure)
   end
-  return instance
 end
 
 --- Sets the variables of a behavior that need the world, once its siblings exist.
@@ -66,6 +65,22 @@ function instances.prepare(instance)
   if prepare and not dispatch.call(instance, "load", prepare, instance.node) then
     -- Half its variables are missing, so it waits for a reload like one that never loaded.
     instance.suspended, instance.loaded = true, false
+  end
+end
+
+--- Top levels run in running order, so that the memory of one script's instances lies together.
+function instances.attach(specs)
+  local made, in_order = {}, {}
+  for i = 1, specs.n do
+    made[i] = instances.new(specs[i], programs.by_id[specs[i][3]])
+    in_order[i] = made[i]
+  end
+  table.sort(in_order, schedule.runs_before)
+  for i = 1, #in_order do
+    attach(in_order[i])
+  end
+  for i = 1, #made do
+    instances.prepare(made[i])
   end
 end
 
@@ -81,15 +96,6 @@ function instances.start(instance)
   return instance.runs
 end
 
-local function running_order(a, b)
-  if a.place ~= b.place then
-    return a.place < b.place
-  elseif a.program ~= b.program then
-    return a.program.id < b.program.id
-  end
-  return a.record.id < b.record.id
-end
-
 --- Starts the instances that are new. Those that they make in turn wait for the next tick.
 function instances.start_new()
   if #unstarted == 0 then
@@ -97,7 +103,7 @@ function instances.start_new()
   end
   local due = unstarted
   unstarted = {}
-  table.sort(due, running_order)
+  table.sort(due, schedule.runs_before)
   for i = 1, #due do
     instances.start(due[i])
     if clock.paused then

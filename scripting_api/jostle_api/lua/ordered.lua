@@ -3,20 +3,28 @@
 
 local handles = require("handles")
 local meter = require("meter")
+local shapes = require("key_shapes")
 
 -- Passing over a key costs this part of a step; sorting it costs a whole one.
 local GLANCE = 1 / 16
+
+local next, rawget, type = next, rawget, type
 
 local ordered = {}
 
 -- Table → its sorted keys. Sorting is the costly part, so the list is kept, and checked on use.
 local listings = setmetatable({}, { __mode = "k" })
 
-local function array_length(t)
+local function leading_items(t)
   local length = 0
   while rawget(t, length + 1) ~= nil do
     length = length + 1
   end
+  return length
+end
+
+local function array_length(t)
+  local length = leading_items(t)
   meter.spend(length * GLANCE)
   return length
 end
@@ -31,9 +39,7 @@ local function append(keys, more)
   end
 end
 
---- A new array of the keys of `t`, and how many of them, from the first, have a fixed order.
-function ordered.keys(t)
-  local length = array_length(t)
+local function sorted_keys(t, length)
   local keys, numbers, strings, nodes, others = {}, {}, {}, {}, {}
   for i = 1, length do
     keys[i] = i
@@ -61,30 +67,57 @@ function ordered.keys(t)
   append(keys, nodes)
   local fixed = #keys
   append(keys, others)
+  return keys, fixed
+end
+
+--- A new array of the keys of `t`, and how many of them, from the first, have a fixed order.
+function ordered.keys(t)
+  local length = array_length(t)
+  local keys, fixed = sorted_keys(t, length)
   meter.spend(#keys - length)
   return keys, fixed
 end
 
+local function skip_cleared(t, key, following)
+  repeat
+    key = following[key]
+  until key == nil or rawget(t, key) ~= nil
+  return key
+end
+
+--- An iterator over those of `keys` that a table still has.
+local function walker(keys)
+  local first, following = keys[1], {}
+  for i = 1, #keys - 1 do
+    following[keys[i]] = keys[i + 1]
+  end
+  -- The table comes as an argument: were it an upvalue, `listings` would keep it alive.
+  return function(t, key)
+    if key == nil then
+      key = first
+    else
+      key = following[key]
+    end
+    if key ~= nil and rawget(t, key) == nil then
+      key = skip_cleared(t, key, following)
+    end
+    if key == nil then
+      return nil
+    end
+    return key, (rawget(t, key))
+  end
+end
+
 local function list(source)
   local keys, fixed = ordered.keys(source)
-  local count, place = #keys, {}
+  local count, has = #keys, {}
   for i = 1, count do
-    place[keys[i]] = i
+    has[keys[i]] = true
   end
   if fixed < count then
     ordered.on_unordered_keys()
   end
-  -- The table comes as an argument: were it an upvalue, `listings` would keep it alive.
-  local function step(t, key)
-    for i = key == nil and 1 or place[key] + 1, count do
-      local value = rawget(t, keys[i])
-      if value ~= nil then
-        return keys[i], value
-      end
-    end
-    return nil
-  end
-  local listing = { place = place, count = count, length = array_length(source), step = step }
+  local listing = { has = has, count = count, length = array_length(source), step = walker(keys) }
   listings[source] = listing
   return listing
 end
@@ -94,9 +127,9 @@ local function current_listing(t)
   if not listing or listing.length ~= array_length(t) then
     return (list(t))
   end
-  local place, count = listing.place, 0
+  local has, count = listing.has, 0
   for key in next, t do
-    if not place[key] then
+    if not has[key] then
       return (list(t))
     end
     count = count + 1
@@ -134,8 +167,34 @@ local function next_in_array(t, index)
   return following, following and rawget(t, following)
 end
 
+local function walker_of_small(t, count)
+  local is_array = true
+  for i = 1, count do
+    is_array = is_array and rawget(t, i) ~= nil
+  end
+  if not is_array then
+    return (walker((sorted_keys(t, leading_items(t)))))
+  end
+  return function(array, index)
+    index = (index or 0) + 1
+    local value = rawget(array, index)
+    if value ~= nil then
+      return index, value
+    elseif index > count then
+      return nil
+    end
+    local following, item = next_in_array(array, index)
+    return following, item
+  end
+end
+
 function ordered.pairs(t)
-  if ordered.is_array(t) then
+  local shape = shapes.of(t)
+  if shape then
+    meter.spend(shape.count * GLANCE)
+    shape.step = shape.step or walker_of_small(t, shape.count)
+    return shape.step, t, nil
+  elseif ordered.is_array(t) then
     return next_in_array, t, nil
   end
   return current_listing(t).step, t, nil
@@ -146,9 +205,9 @@ function ordered.next(t, key)
     return nil
   end
   local listing = listings[t]
-  if key == nil or not (listing and listing.place[key]) then
+  if key == nil or not (listing and listing.has[key]) then
     listing = current_listing(t)
-    if key ~= nil and not listing.place[key] then
+    if key ~= nil and not listing.has[key] then
       error("invalid key to 'next'", 0)
     end
   end

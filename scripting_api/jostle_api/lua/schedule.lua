@@ -1,5 +1,8 @@
 -- The order in which instances run: by place in their node's list, then by file in order of first
 -- use, then by node id. A group is the instances of one program at one place.
+--
+-- A group has three arrays, in which an instance's index is its `slot`: `instances`, `nodes`, and
+-- `hooks`, which `dispatch.refresh` keeps up to date. One that has left is false in all of them.
 
 local dispatch = require("dispatch")
 local failures = require("failures")
@@ -11,29 +14,30 @@ local LOOP_SOURCE = require("python_side").source_of("hook_loop")
 local groups = {}
 local groups_by_hook = {} -- forgotten whenever a group or a program changes
 
-local function group_order(a, b)
+--- Compares two instances, or two groups.
+local function runs_before(a, b)
   if a.place ~= b.place then
     return a.place < b.place
+  elseif a.program.id ~= b.program.id then
+    return a.program.id < b.program.id
   end
-  return a.program.id < b.program.id
+  return a ~= b and a.record.id < b.record.id
 end
-
-local function instance_order(a, b)
-  return a.record.id < b.record.id
-end
+schedule.runs_before = runs_before
 
 function schedule.add(instance)
   local program, place = instance.program, instance.place
   local group = program.groups[place]
   if not group then
     group = {
-      program = program, place = place, instances = {}, joining = {}, departed = 0, loops = {},
+      program = program, place = place, instances = {}, nodes = {}, hooks = {},
+      joining = {}, departed = 0, last_id = 0, loops = {},
     }
     program.groups[place], groups[#groups + 1] = group, group
     groups_by_hook = {}
   end
-  -- A loop may be running over `instances`, so that list only changes in `tidy`.
-  group.joining[#group.joining + 1], group.untidy = instance, true
+  -- A loop may be running over the arrays, so slots are only given out in `tidy`.
+  group.joining[#group.joining + 1] = instance
 end
 
 --- New code gets new loops, and may have other hooks.
@@ -44,39 +48,70 @@ function schedule.program_changed(program)
   groups_by_hook = {}
 end
 
-local function tidy(group)
-  local kept, count, in_order = {}, 0, true
-  for _, instances in ipairs({ group.instances, group.joining }) do
-    for i = 1, #instances do
-      local instance = instances[i]
-      if not instance.detached then
-        in_order = in_order and (count == 0 or instance_order(kept[count], instance))
-        count = count + 1
-        kept[count] = instance
-      end
+local function keep_attached(instances, kept)
+  for i = 1, #instances do
+    if instances[i] and not instances[i].detached then
+      kept[#kept + 1] = instances[i]
     end
   end
-  if not in_order then
-    table.sort(kept, instance_order)
+  return kept
+end
+
+local function are_in_order(instances, last_id)
+  for i = 1, #instances do
+    local id = instances[i].record.id
+    if id < last_id then
+      return false
+    end
+    last_id = id
   end
-  group.instances, group.joining, group.untidy = kept, {}, false
-  group.departed = 0
+  return true
+end
+
+local function seat(group, instance)
+  local slot = #group.instances + 1
+  group.instances[slot], group.nodes[slot] = instance, instance.node
+  group.hooks[slot] = instance.runs and instance.hooks or false
+  instance.slot, group.last_id = slot, instance.record.id
+end
+
+local function is_half_empty(group)
+  return group.departed * 2 > #group.instances + #group.joining
+end
+
+--- New nodes have the highest ids, so as a rule this only adds to the end.
+local function tidy(group)
+  local unseated = keep_attached(group.joining, {})
+  if is_half_empty(group) or not are_in_order(unseated, group.last_id) then
+    unseated = keep_attached(unseated, keep_attached(group.instances, {}))
+    if not are_in_order(unseated, 0) then
+      table.sort(unseated, runs_before)
+    end
+    group.instances, group.nodes, group.hooks, group.departed, group.last_id = {}, {}, {}, 0, 0
+  end
+  for i = 1, #unseated do
+    seat(group, unseated[i])
+  end
+  group.joining = {}
 end
 
 function schedule.remove(instance)
-  local group = instance.program.groups[instance.place]
-  group.untidy, group.departed = true, group.departed + 1
+  local group, slot = instance.program.groups[instance.place], instance.slot
+  if slot then
+    group.instances[slot], group.nodes[slot], group.hooks[slot] = false, false, false
+  end
+  instance.slot, group.departed = false, group.departed + 1
   -- A script without hooks for every tick is never looped over, and would keep its dead for good.
-  if group.departed * 2 > #group.instances + #group.joining then
+  if next(group.loops) == nil and is_half_empty(group) then
     tidy(group)
   end
 end
 
-local function instances_of(group)
-  if group.untidy then
+local function tidied(group)
+  if group.joining[1] or is_half_empty(group) then
     tidy(group)
   end
-  return group.instances
+  return group
 end
 
 --- The groups whose program may have this hook, or all of them for "any".
@@ -89,7 +124,7 @@ local function groups_with(hook)
         found[#found + 1] = group
       end
     end
-    table.sort(found, group_order)
+    table.sort(found, runs_before)
     groups_by_hook[hook] = found
   end
   return found
@@ -99,15 +134,18 @@ end
 function schedule.each(hook, accepts, visit, a, b, c)
   for _, group in ipairs(groups_with(hook)) do
     if not accepts or accepts(group.program, a) then
-      for _, instance in ipairs(instances_of(group)) do
-        visit(instance, a, b, c)
+      local instances = tidied(group).instances
+      for i = 1, #instances do
+        if instances[i] then
+          visit(instances[i], a, b, c)
+        end
       end
     end
   end
 end
 
 local function run_group(group, hook, dt)
-  local program, instances, cursor = group.program, instances_of(group), { at = 1 }
+  local program, cursor = group.program, { at = 1, instance = false, hook = false }
   local loop, key = group.loops[hook], program.hook_keys[hook]
   if not loop then
     loop = assert(load(LOOP_SOURCE, "=jostle/hook_loop", "t"))()
@@ -115,13 +153,13 @@ local function run_group(group, hook, dt)
   end
   -- One protected call covers the whole loop, and is taken up again after a failed instance.
   while true do
-    local ok, caught = xpcall(loop, failures.handler, cursor, instances, key, dt)
+    local ok, caught = xpcall(loop, failures.handler, cursor, group, key, dt)
     dispatch.running.instance = nil
     if ok then
       return
     end
     local failure = dispatch.as_failure(caught, cursor.hook)
-    dispatch.failed(instances[cursor.at], dispatch.label(program, hook), cursor.hook, failure)
+    dispatch.failed(cursor.instance, dispatch.label(program, hook), cursor.hook, failure)
     cursor.at = cursor.at + 1
   end
 end
@@ -130,7 +168,7 @@ end
 function schedule.run(hook, dt)
   for _, group in ipairs(groups_with(hook)) do
     local began = os.clock()
-    run_group(group, hook, dt)
+    run_group(tidied(group), hook, dt)
     group.program.seconds = group.program.seconds + os.clock() - began
   end
 end

@@ -70,11 +70,12 @@ function timers.wake(instance, tick)
   tick = math.max(tick, fired_through + 1)
   local key = -1 - tick -- apart from the keys of a script's own timers
   if not (instance.timers and instance.timers[key]) then
-    begin(instance, { kind = "wake", key = key }, tick)
+    begin(instance, { kind = "wake", key = key, instance = instance, due = tick }, tick)
   end
 end
 
-local timer_of = setmetatable({}, { __mode = "k" })
+-- The timers are weak too, because a timer's function often holds its handle.
+local timer_of = setmetatable({}, { __mode = "kv" })
 local Handle = kinds.define("timer", {})
 
 function Handle.__index(handle, key)
@@ -84,14 +85,12 @@ function Handle.__index(handle, key)
   -- Bound to its timer, so that it works with a dot and with a colon.
   return function()
     top_level.refuse("cancelling a timer")
-    local found = timer_of[handle]
-    if found.timer then
-      finish(found.timer)
+    local timer = timer_of[handle]
+    if timer then
+      finish(timer)
     end
   end
 end
-
-local WEAK_VALUES = { __mode = "v" }
 
 local function start(kind, instance, seconds, fn)
   top_level.refuse(kind)
@@ -107,14 +106,15 @@ local function start(kind, instance, seconds, fn)
     error(message:format(kind, limits.events), 0)
   end
   made = made + 1
-  local timer = { kind = kind, key = made, fn = fn, seconds = seconds, began = clock.tick }
+  local timer = {
+    kind = kind, key = made, fn = fn, seconds = seconds, began = clock.tick, runs = 0,
+  }
   if not instance.detached then
     local delay = kind == "tween" and 1 or math.max(1, clock.ticks_for(seconds))
     begin(instance, timer, clock.tick + delay)
   end
   local handle = setmetatable({}, Handle)
-  -- Weak, because the timer's function often holds the handle.
-  timer_of[handle] = setmetatable({ timer = timer }, WEAK_VALUES)
+  timer_of[handle] = timer
   return handle, timer
 end
 
@@ -153,7 +153,7 @@ local function fire(timer)
     dispatch.call(instance, kind, fn)
   elseif kind == "every" then
     -- Counted from the beginning, so that rounding to ticks never adds up.
-    timer.runs = (timer.runs or 0) + 1
+    timer.runs = timer.runs + 1
     unfile(timer)
     local due = timer.began + clock.ticks_for((timer.runs + 1) * timer.seconds)
     file(timer, math.max(due, clock.tick + 1))

@@ -91,6 +91,8 @@ function access.field(owner, key, name)
     return owner.values[key]
   elseif metatable == List and key == "length" then
     return owner.n
+  elseif metatable == Vec and key == "length" then
+    return (vec3.methods.length(owner))
   end
   return (read_field(owner, key, name))
 end
@@ -159,9 +161,15 @@ local function is_in_list(owner, index)
     and floor(index) == index
 end
 
+local function is_in_map(owner, key)
+  return metatable_of(owner) == Map and owner.values[key] ~= nil
+end
+
 function access.index(owner, index, name)
   if is_in_list(owner, index) then
     return owner[index + 1]
+  elseif is_in_map(owner, index) then
+    return owner.values[index]
   end
   local kind = indexed_kind(owner, index)
   if kind == "list" then
@@ -180,6 +188,9 @@ end
 function access.set_index(owner, index, value, name)
   if is_in_list(owner, index) then
     owner[index + 1] = value
+    return
+  elseif is_in_map(owner, index) then
+    owner.values[index] = value
     return
   end
   local kind = indexed_kind(owner, index)

@@ -1,6 +1,7 @@
 -- Carries a running behavior over to its new code: its vars, its state, its waits and its counters.
 
 local containers = require("behavior.containers")
+local dispatch = require("dispatch")
 local states = require("behavior.states")
 local variables = require("behavior.variables")
 local waits = require("behavior.waits")
@@ -88,6 +89,7 @@ return function(instance, old)
     notes[#notes + 1] = "the state " .. machine.state .. " is gone" .. outcome
     machine.state = nil
   end
+  dispatch.refresh(instance) -- its group's loops still have the old code's hooks
   states.aim_tick(instance)
   forget_counters(machine, old.plan, plan)
   variables.adopt(instance, old)

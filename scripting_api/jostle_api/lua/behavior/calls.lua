@@ -98,6 +98,9 @@ local HAS_FUNCTIONS = { script = true, component = true, record = true }
 --- `owner.key(...)`. `standard` is the name of the language's own method that the call fits; it is
 --- false if only the number of arguments is wrong for one.
 function calls.method(owner, name, key, standard, ...)
+  if collections.is_list(owner) and METHODS.list[standard] then
+    return (METHODS.list[standard](owner, ...))
+  end
   local kind = containers.kind(owner, METHODS.list[standard] and "list" or "map")
   local method = METHODS[kind] and METHODS[kind][standard]
   local is_own_field = kind == "map" and type(containers.get(owner, key)) == "function"

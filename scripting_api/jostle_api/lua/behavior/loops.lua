@@ -64,9 +64,12 @@ function loops.values(source, must_copy, name)
   return (sequence(source, must_copy, name))
 end
 
---- A map's keys as a list, or nil where the keys are indexes.
-function loops.keys(source)
-  return is_map(source) and maps.methods.keys(source) or nil
+--- A map's keys, or nil where the keys are indexes. `must_copy` says that the loop may remove one.
+function loops.keys(source, must_copy)
+  if is_map(source) then
+    return must_copy and maps.methods.keys(source) or containers.keys(source)
+  end
+  return nil
 end
 
 function loops.key(keys, turn)

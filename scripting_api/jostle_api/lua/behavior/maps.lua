@@ -4,6 +4,7 @@ local budget = require("budget")
 local collections = require("collections")
 local containers = require("behavior.containers")
 local kinds = require("kinds")
+local new_table = require("platform").new_table
 local words = require("behavior.words")
 
 local methods = {}
@@ -45,7 +46,8 @@ function methods.get(map, key, default)
 end
 
 function methods.keys(map)
-  local keys, copy = containers.keys(map), {}
+  local keys = containers.keys(map)
+  local copy = new_table(#keys, 1)
   budget.charge(#keys)
   for i = 1, #keys do
     copy[i] = keys[i]
@@ -54,11 +56,13 @@ function methods.keys(map)
 end
 
 function methods.values(map)
-  local list = methods.keys(map)
-  for i = 1, list.n do
-    list[i] = containers.get(map, list[i])
+  local keys = containers.keys(map)
+  local held, copy = collections.is_map(map) and map.values or map, new_table(#keys, 1)
+  budget.charge(#keys)
+  for i = 1, #keys do
+    copy[i] = rawget(held, keys[i])
   end
-  return list
+  return (collections.list(copy, #keys))
 end
 
 function methods.remove(map, key)

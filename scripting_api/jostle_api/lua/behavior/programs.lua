@@ -6,13 +6,14 @@
 local adopt = require("behavior.adopt")
 local clock = require("clock")
 local dispatch = require("dispatch")
+local new_table = require("platform").new_table
 local states = require("behavior.states")
 local variables = require("behavior.variables")
 local waits = require("behavior.waits")
 
 local programs = {}
 
-local fire = states.fire
+local fire, running = states.fire, dispatch.running
 
 local function append(lists, key, item)
   lists[key] = lists[key] or {}
@@ -56,105 +57,88 @@ function programs.dt()
   return frame_dt or clock.dt
 end
 
--- Each takes an instance and its new code, and makes the hook of its name.
-local makers = {}
+-- The hooks that all instances share. Each acts for the one that is running.
+local common = {}
 
-function makers.prepare(instance, behavior)
-  return function()
-    instance.behavior, instance.machine = behavior, new_machine()
-    states.aim_tick(instance)
-    variables.prepare(instance)
+function common.prepare()
+  local instance = running.instance
+  instance.behavior, instance.machine = instance.hooks.behavior, new_machine()
+  states.aim_tick(instance)
+  variables.prepare(instance)
+end
+
+function common.adopt()
+  local instance = running.instance
+  local old = instance.behavior
+  if not old then
+    common.prepare()
+    return {}
+  end
+  instance.behavior = instance.hooks.behavior
+  return (adopt(instance, old))
+end
+
+function common.start()
+  local instance = running.instance
+  fire(instance, "start")
+  local first = instance.behavior.plan.states[1]
+  if first and not instance.machine.state then
+    states.enter(instance, first)
   end
 end
 
-function makers.adopt(instance, behavior)
-  return function()
-    local old = instance.behavior
-    if not old then
-      makers.prepare(instance, behavior)()
-      return {}
-    end
-    instance.behavior = behavior
-    return (adopt(instance, old))
-  end
+function common.wake()
+  waits.resume_due(running.instance)
 end
 
-function makers.start(instance, behavior)
-  return function()
-    fire(instance, "start")
-    local first = behavior.plan.states[1]
-    if first and not instance.machine.state then
-      states.enter(instance, first)
-    end
-  end
-end
+-- `states.aim_tick` replaces this hook wherever something simpler will do.
+common.fixed_update = states.any_tick
 
-function makers.wake(instance)
-  return function()
-    waits.resume_due(instance)
-  end
-end
-
---- `states.aim_tick` replaces this hook wherever something simpler will do.
-function makers.fixed_update(instance, behavior)
-  function behavior.any_tick(node)
-    local live = states.live(instance, "tick")
-    if live[2] then
-      fire(instance, "tick")
-    elseif not instance.machine.busy[live[1].id] then
-      -- The caller's protection is enough for one handler.
-      behavior.handlers[live[1].index](node)
-    end
-  end
-  return behavior.any_tick
-end
-
-function makers.update(instance)
-  return function(_, dt)
-    frame_dt = dt
-    fire(instance, "frame")
-    frame_dt = nil
-  end
+function common.update(_, dt)
+  frame_dt = dt
+  fire(running.instance, "frame")
+  frame_dt = nil
 end
 
 local EVENT_TRIGGERS = { pause = true, resume = true, click = true }
 
-function makers.on_event(instance)
-  return function(_, name, data, sender)
-    local entries = instance.machine.entries
-    if EVENT_TRIGGERS[name] then
-      fire(instance, name)
-    end
-    -- One event is never heard by two states.
-    if instance.machine.entries == entries then
-      fire(instance, "event", name, sender, data)
-    end
+function common.on_event(_, name, data, sender)
+  local instance = running.instance
+  local entries = instance.machine.entries
+  if EVENT_TRIGGERS[name] then
+    fire(instance, name)
+  end
+  -- One event is never heard by two states.
+  if instance.machine.entries == entries then
+    fire(instance, "event", name, sender, data)
   end
 end
 
-for hook, trigger in pairs({
+local TRIGGER_OF = {
   on_key = "key", on_action = "action", on_destroy = "destroy", on_reload = "reload",
   on_collision_enter = "collide", on_collision_stay = "collide_stay",
   on_collision_exit = "collide_exit", on_trigger_enter = "trigger_enter",
   on_trigger_stay = "trigger_stay", on_trigger_exit = "trigger_exit",
-}) do
-  makers[hook] = function(instance, behavior)
-    local handlers = behavior.plan.by_trigger[trigger]
-    return not handlers[1].state and states.lone(behavior, handlers) or function(_, subject, hit)
-      fire(instance, trigger, subject, subject, hit)
-    end
+}
+
+for hook, trigger in pairs(TRIGGER_OF) do
+  common[hook] = function(_, subject, hit)
+    fire(running.instance, trigger, subject, subject, hit)
   end
 end
 
 --- `globals` is the table that the factory has just filled with initial values.
-function programs.hooks(instance, plan, handlers, initialisers, globals)
-  local hooks = {}
-  local behavior = {
-    plan = plan, handlers = handlers, initialisers = initialisers, hooks = hooks,
-    first_globals = globals, origins = {},
+function programs.hooks(plan, handlers, initialisers, globals)
+  local hooks = new_table(0, #plan.hooks + 2)
+  hooks.behavior = {
+    plan = plan, handlers = handlers, initialisers = initialisers, first_globals = globals,
+    origins = {},
   }
-  for _, name in ipairs(plan.hooks) do
-    hooks[name] = makers[name](instance, behavior)
+  for i = 1, #plan.hooks do
+    local name = plan.hooks[i]
+    local listening = plan.by_trigger[TRIGGER_OF[name]]
+    hooks[name] = listening and not listening[1].state and states.lone(hooks.behavior, listening)
+      or common[name]
   end
   return hooks
 end

@@ -37,8 +37,17 @@ end
 --- Starts the live handlers whose argument fits `subject`: a name, or the node touched.
 function states.fire(instance, trigger, subject, other, detail)
   local live, machine = states.live(instance, trigger), instance.machine
+  if not live then
+    return
+  elseif not live[2] then
+    -- The usual case. Without a loop, the JIT compiles it as a part of its caller.
+    if matches(live[1], subject) then
+      states.start(instance, live[1], other, detail)
+    end
+    return
+  end
   local entries = machine.entries
-  for i = 1, live and #live or 0 do
+  for i = 1, #live do
     local handler = live[i]
     -- Once one has changed the state, the rest of the old state's are no longer live.
     if (not handler.state or machine.entries == entries) and matches(handler, subject) then
@@ -53,18 +62,33 @@ function states.lone(behavior, handlers)
   return only and not only.argument and only.waits == 0 and behavior.handlers[only.index]
 end
 
+--- The tick's hook for any state that has a handler for it.
+function states.any_tick(node)
+  local instance = dispatch.running.instance
+  local live = states.live(instance, "tick")
+  if live[2] then
+    states.fire(instance, "tick")
+  elseif not instance.machine.busy[live[1].id] then
+    -- The caller's protection is enough for one handler.
+    instance.behavior.handlers[live[1].index](node)
+  end
+end
+
 --- Makes the tick's hook do only what the state needs, which is often one handler or nothing.
 function states.aim_tick(instance)
-  local behavior, live = instance.behavior, states.live(instance, "tick")
-  behavior.hooks.fixed_update = live and (states.lone(behavior, live) or behavior.any_tick)
+  local live = states.live(instance, "tick")
+  local hook = live and (states.lone(instance.behavior, live) or states.any_tick)
+  -- False keeps the key, so that the JIT sees one layout of hooks in every state.
+  instance.hooks.fixed_update = hook or false
 end
 
 function states.enter(instance, name)
   local machine = instance.machine
   machine.state, machine.entered, machine.entries = name, clock.tick, machine.entries + 1
   machine.leaving = nil
-  for _, key in ipairs(instance.behavior.plan.counters_of[name]) do
-    machine.counters[key] = nil
+  local keys = instance.behavior.plan.counters_of[name]
+  for i = 1, #keys do
+    machine.counters[keys[i]] = nil
   end
   states.aim_tick(instance)
   states.fire(instance, "enter")

@@ -120,7 +120,8 @@ local function equal_tables(a, b, depth)
 end
 
 function equal(a, b, depth)
-  return a == b or type(a) == "table" and type(b) == "table" and equal_tables(a, b, depth or 1)
+  return a == b or type(a) == "table" and type(b) == "table" and not vec3.is(a)
+    and equal_tables(a, b, depth or 1)
 end
 values.equal = equal
 

@@ -1,0 +1,35 @@
+-- Spreads the garbage collector's work evenly over the ticks.
+--
+-- LuaJIT does a fixed amount of work for each kilobyte allocated, but undercounts the cost of
+-- sweeping, so that a few ticks of each cycle take several times as long as the rest.
+
+local platform = require("platform")
+
+local MARKING, SWEEPING = 120, 40 -- values for "setstepmul"
+
+local collector = {}
+
+if not platform.has_jit then
+  function collector.pace() end
+  return collector
+end
+
+-- An object that nothing holds leaves this table when the sweep begins, and is finalized after it.
+local watched = setmetatable({}, { __mode = "v" })
+local is_cycle_over = true
+
+local model = newproxy(true)
+getmetatable(model).__gc = function()
+  is_cycle_over = true
+  collectgarbage("setstepmul", MARKING)
+end
+
+--- To be called once a tick.
+function collector.pace()
+  if is_cycle_over then
+    is_cycle_over, watched[1] = false, newproxy(model)
+  end
+  collectgarbage("setstepmul", watched[1] and MARKING or SWEEPING)
+end
+
+return collector
