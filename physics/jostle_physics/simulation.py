@@ -298,7 +298,7 @@ class Simulation:
         if parent is not None and entity in parent.lineage():
             raise BadValueError(f"{entity.label} cannot be a child of itself or of its descendant")
         if parent is not None and parent.body_entity is not None:
-            Collider.check_as_parts(entity, parent.body_entity)
+            Collider._check_as_parts(entity, parent.body_entity)
         self.sync()
         pose = entity.world_pose
         for each in entity.subtree():

@@ -1,7 +1,11 @@
 """No public name goes, or comes, by accident."""
 
+import pytest
+
 import jostle
 from compatibility.surface import listed, surface
+from jostle_physics.component import Component
+from jostle_physics.components import COMPONENTS
 from kit import crate
 
 
@@ -18,3 +22,9 @@ def test_completion_offers_only_public_names():
     assert offered - {line.removesuffix(" (writable)") for line in listed()} == {
         "script body.update"
     }
+
+
+@pytest.mark.parametrize("kind", COMPONENTS.values())
+def test_a_kind_of_component_adds_nothing_public_but_fields(kind):
+    added = {name for name in dir(kind) if name[0] != "_"} - set(dir(Component))
+    assert added - {"section"} == set(kind.fields)

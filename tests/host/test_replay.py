@@ -68,7 +68,7 @@ ACTIONS = [
     lambda game, host, x: host.find("a").script("s").call("add", x),
     lambda game, host, x: host.find("a").script("s").params.update(gain=x),
     lambda game, host, x: host.find("b").set_joint(kind="hinge"),
-    lambda game, host, x: host.find("b").joint and host.find("b").joint.set_motor(x),
+    lambda game, host, x: host.find("b").joint and host.find("b").joint.update({"motor_speed": x}),
     lambda game, host, x: host.api.resume_game() if host.paused else host.api.pause_game(),
     lambda game, host, x: host.rewind(x),
     reload_with,

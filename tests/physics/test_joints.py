@@ -28,7 +28,7 @@ def test_a_motor_wakes_runs_to_its_limit_and_comes_back(bench, kind, speed, limi
     world = bench(node, substeps=substeps).step(90)
     joint = world.get("a", "joint")
     assert world["a"].asleep
-    joint.set_motor(speed)
+    joint._set_motor(speed)
     world.step(31)
     assert (joint.position, joint.speed) == approx((speed / 2, speed), rel=0.04)
     assert max(world.step().get("a", "joint").position for _ in range(120)) == approx(
@@ -55,7 +55,7 @@ def test_a_motor_is_only_as_strong_as_its_force(bench, dimensions):
     )
     assert world.step(60)["light"].position.y == approx(0, abs=1e-6)
     assert world["heavy"].velocity.y == approx(6 - G, rel=within)
-    world.get("light", "joint").set_motor(None)
+    world.get("light", "joint")._set_motor(None)
     assert world.step(60)["light"].velocity.y == approx(-G, rel=within)
 
 
@@ -143,7 +143,7 @@ def test_jointed_bodies_collide_only_if_asked(bench):
 
 def test_a_broken_joint_takes_hold_again_when_given_a_target(bench):
     world = bench(crate("a", joint={}))
-    world.get("a", "joint").break_apart()
+    world.get("a", "joint")._break_apart()
     height = world.step(30)["a"].position.y
     world.get("a", "joint").target = None
     assert world.step(60)["a"].position.y == approx(height, abs=0.01)

@@ -114,7 +114,7 @@ def test_the_state_covers_fields_and_poses(bench):
         lambda world: world.queries.raycast(ZERO, DOWN, 1),
         lambda world: setattr(world.get("a", "collider"), "friction", 1),
         lambda world: setattr(world["a"], "rotation", Vec3(0, math.pi, 0)),
-        lambda world: world.get("a", "joint").break_apart(),
+        lambda world: world.get("a", "joint")._break_apart(),
     ]
     states = [state(edit) for edit in edits]
     assert (states[0] == states[1], len(set(states))) == (True, 4)

@@ -28,7 +28,7 @@ def check_node(components: Mapping[str, Mapping[str, Any]], *, parts_have_mass: 
     for name, merged in components.items():
         COMPONENTS[name].check(merged)
     if "body" in components and "collider" in components:
-        Collider.check_on_body(components["collider"], components["body"])
+        Collider._check_on_body(components["collider"], components["body"])
     if "body" in components and not parts_have_mass:
         own = components["body"].get("mass", Body.mass.default)
-        Body.check_total_mass(own + components.get("collider", {}).get("mass", 0))
+        Body._check_total_mass(own + components.get("collider", {}).get("mass", 0))

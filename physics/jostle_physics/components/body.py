@@ -115,7 +115,7 @@ class Body(Component):
         return parsed
 
     @classmethod
-    def check_total_mass(cls, total: float) -> None:
+    def _check_total_mass(cls, total: float) -> None:
         if total <= 0:
             problem = "must be more than 0, unless a part has a collider.mass"
             raise FieldValueError(cls.section, "mass", problem)
@@ -128,11 +128,11 @@ class Body(Component):
     def _check_in_place(self, complete: Mapping[str, Any]) -> None:
         # A body that has lost its parts may still have its other fields edited.
         if complete["mass"] == 0 and (self._values["mass"] or not self._linked):
-            self.check_total_mass(self._mass_of_parts())
+            self._check_total_mass(self._mass_of_parts())
         if complete["type"] == "dynamic":
             # A collider that is still to join the scene makes this check itself.
             for each in colliders_under(self._entity):
-                if each._linked and (problem := Collider.unfit_for_dynamic(each._values)):
+                if each._linked and (problem := Collider._unfit_for_dynamic(each._values)):
                     raise FieldValueError(self.section, "type", f"cannot be dynamic: {problem}")
 
     def _start(self) -> None:

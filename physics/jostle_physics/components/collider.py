@@ -199,23 +199,23 @@ class Collider(Component):
         raise FieldValueError(cls.section, "points", problem)
 
     @staticmethod
-    def unfit_for_dynamic(given: Mapping[str, Any]) -> str | None:
+    def _unfit_for_dynamic(given: Mapping[str, Any]) -> str | None:
         """Why a collider cannot be on a dynamic body, if it cannot."""
         if given.get("shape") not in ("mesh", "heightfield"):
             return None
         return f"a {given['shape']} cannot be on a dynamic body; use 'convex', or several parts"
 
     @classmethod
-    def check_on_body(cls, given: Mapping[str, Any], body: Mapping[str, Any]) -> None:
-        if body.get("type", "dynamic") == "dynamic" and (problem := cls.unfit_for_dynamic(given)):
+    def _check_on_body(cls, given: Mapping[str, Any], body: Mapping[str, Any]) -> None:
+        if body.get("type", "dynamic") == "dynamic" and (problem := cls._unfit_for_dynamic(given)):
             raise FieldValueError(cls.section, "shape", f"is refused: {problem}")
 
     @classmethod
-    def check_as_parts(cls, root: Entity, owner: Entity) -> None:
+    def _check_as_parts(cls, root: Entity, owner: Entity) -> None:
         """Refuse to put a node under a body that cannot take the colliders that it brings."""
         if "body" in owner.components and "body" not in root.components:
             for each in colliders_under(root):
-                cls.check_on_body(each._values, owner.components["body"]._values)
+                cls._check_on_body(each._values, owner.components["body"]._values)
 
     def _load(self, source: Source, shape: str) -> None:
         """Read a file, unless that has been done, and see that it suits the shape."""
@@ -259,14 +259,14 @@ class Collider(Component):
         if owner is not None and "character" in owner.components:
             owner = None  # It has no body's rules to keep.
         if owner is not None:
-            self.check_on_body(complete, owner.components["body"]._values)
+            self._check_on_body(complete, owner.components["body"]._values)
         self._check_dimensions(complete)
         if complete["heightmap"] is not None:
             self._load(("heightmap", complete["heightmap"]), complete["shape"])
         if owner is not None and complete["mass"] == 0 and self._values["mass"]:
             body: Any = owner.components["body"]
             try:
-                body.check_total_mass(body.mass + body._mass_of_parts(without=self))
+                body._check_total_mass(body.mass + body._mass_of_parts(without=self))
             except FieldValueError:
                 problem = f"must be more than 0: {owner.label} has no other mass"
                 raise FieldValueError(self.section, "mass", problem) from None

@@ -158,7 +158,7 @@ class Joint(Component):
             problem = "must not be negative: they are a distance joint's least and greatest length"
             raise FieldValueError(cls.section, "limits", problem)
 
-    def set_motor(self, speed: float | None, force: float | None = None) -> None:
+    def _set_motor(self, speed: float | None, force: float | None = None) -> None:
         """Run at a speed in place of any goal, or run free if it is None."""
         if self.kind == "fixed":
             problem = (
@@ -168,7 +168,7 @@ class Joint(Component):
         changes = {"motor_speed": speed, "goal": None}
         self.update(changes if force is None else {**changes, "motor_force": force})
 
-    def break_apart(self) -> None:
+    def _break_apart(self) -> None:
         """Break it, as too much force would. A broken joint stays so until it is given a target."""
         if not self.broken:
             self._snap(self.force)

@@ -161,7 +161,7 @@ class Spawner(Component):
         ages = [(copy.id, self._system.tick - born) for copy, born in self._living().items()]
         return (super()._state(), self._made, self._owed, self._begun, ages)
 
-    def emit(self, count: int) -> None:
+    def _emit(self, count: int) -> None:
         """Make copies now, active or not: all that `total` allows, or none if they do not fit."""
         self._require_alive()
         count = self._allowed(values.integer(count, 0))

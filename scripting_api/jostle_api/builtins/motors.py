@@ -32,13 +32,13 @@ def set_joint_motor(
 
     A speed of 0 holds the joint still, and no speed frees it. It takes over from any `goal`.
     """
-    component(node, Joint).set_motor(speed, force)
+    component(node, Joint)._set_motor(speed, force)
 
 
 @builtin("break_joint(self)")
 def break_joint(node: JointNode) -> None:
     """Break a joint for good. Its node gets the event `joint_broken`."""
-    component(node, Joint).break_apart()
+    component(node, Joint)._break_apart()
 
 
 @builtin("log joint_broken(self)", only_reads=True)

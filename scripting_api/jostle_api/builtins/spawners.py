@@ -23,7 +23,7 @@ def set_spawner(node: SpawnerNode, on: bool, rate: NonNegative | None = None) ->
 @builtin("spawner_burst(self, 3)")
 def spawner_burst(node: SpawnerNode, n: Count) -> None:
     """Have a spawner make `n` copies now, even if it is off. `total` and `max_alive` still hold."""
-    component(node, Spawner).emit(n)
+    component(node, Spawner)._emit(n)
 
 
 @builtin("log spawned_count(self)", only_reads=True)
