@@ -83,6 +83,19 @@ def test_angles_survive_a_trip_through_the_engine(euler):
         assert tuple(rotations.matrices(np.array(turn.quaternion)) @ axis) == expected
 
 
+@pytest.mark.parametrize("kind", ["dynamic", "kinematic"])
+@pytest.mark.parametrize("parts", [1, 40])
+def test_the_table_shows_what_the_engines_getters_do(kind, parts):
+    yard = Yard()
+    moving = {"velocity": Vec3(4, 5, 6), "spin": Vec3(1, 2, 3), "type": kind}
+    row = yard.add(*[Sphere()] * parts, at=Vec3(7, 8, 9), **moving)
+    native = yard.step(3).world.native_body(row)
+    assert yard.read(row) == native.translation.to_tuple() != (7, 8, 9)
+    assert yard.read(row, state.VX) == approx(native.linvel.to_tuple())
+    assert yard.read(row, state.WX) == approx(native.angvel.to_tuple())
+    assert yard.read(row, state.PITCH) == approx(rotations.to_euler(native.rotation), abs=1e-6)
+
+
 every_ground = pytest.mark.parametrize(
     "ground",
     [SLAB, TriangleMesh(SQUARE, ((0, 1, 2), (0, 2, 3))), Heightfield(((0,) * 21,) * 21, ONE * 20)],

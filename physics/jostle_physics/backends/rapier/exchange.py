@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 from jostle_physics import state
 from jostle_physics.backends.rapier.records import BodyRecord, Engine
 from jostle_physics.backends.rapier.rotations import eulers, quaternion, to_isometry
-from jostle_physics.backends.rows import span
+from jostle_physics.backends.rows import Run, cover, span
 from jostle_physics.state import STRIDE
 from jostle_physics.vectors import Vec3
 from jostle_physics.world import Floats, Rows
@@ -27,10 +27,21 @@ _KINDS: Final = {"static": _ABSENT, "kinematic": _KINEMATIC, "dynamic": _DYNAMIC
 RUNAWAY: Final = 1e15
 # Quaternions that differ by less than this differ by rounding.
 _SAME_TURN: Final = 1.5e-7
-_HEADER: Final = 2  # the floats' worth of bytes that come before a serialised value
-_POSITION, _LINVEL, _ANGVEL = map(attrgetter, ("position", "linvel", "angvel"))
+# How a serialised body starts, in the pinned version. One such call beats three getters.
+_SERIALISED: Final = np.dtype(
+    {
+        "names": ["quaternion", "position", "motion"],
+        "formats": [("<f4", 4), ("<f4", 3), ("<f4", 6)],
+        "offsets": [24, 40, 96],
+    }
+)
 _INDEX: Final = attrgetter("index")
 _Body: Final = rapier.RigidBody
+# The linear and the angular half of six columns, and the engine's ways to set them.
+_HALVES: Final = (
+    (slice(0, 3), "linvel", _Body.reset_forces, _Body.add_force),
+    (slice(3, 6), "angvel", _Body.reset_torques, _Body.add_torque),
+)
 
 
 def _each(call: Callable[..., object], *arguments: Iterable[Any]) -> None:
@@ -38,40 +49,29 @@ def _each(call: Callable[..., object], *arguments: Iterable[Any]) -> None:
     deque(map(call, *arguments), 0)
 
 
-def _unpack(blobs: Iterable[bytes], width: int) -> NDArray[np.float32]:
-    """Serialised values as rows: several times quicker than reading them a number at a time."""
-    return np.frombuffer(b"".join(blobs), "<f4").reshape(-1, _HEADER + width)[:, _HEADER:]
+def _tuples(vectors: Floats) -> Iterable[tuple[float, ...]]:
+    """One at a time, since a list of them all would set off the garbage collector."""
+    return zip(*vectors.T.tolist(), strict=True)
 
 
 def _bounded(numbers: Floats) -> Floats:
     """The engine silently disables a body that is given NaN."""
-    if not (numbers.min() >= -RUNAWAY and numbers.max() <= RUNAWAY):
+    if not np.abs(numbers).max() <= RUNAWAY:
         return np.nan_to_num(numbers).clip(-RUNAWAY, RUNAWAY)
     return numbers
 
 
 def _differ(first: NDArray[Any], second: NDArray[Any] | float) -> NDArray[np.bool_]:
-    """Which rows of three differ."""
-    unlike = first != second
-    rows: NDArray[np.bool_] = unlike[:, 0] | unlike[:, 1] | unlike[:, 2]
-    return rows
+    """For each row of six, whether its linear half differs, and whether its angular half does."""
+    unlike = (first != second).reshape(-1)
+    halves: NDArray[np.bool_] = unlike[::3] | unlike[1::3] | unlike[2::3]
+    return halves.reshape(-1, 2)
 
 
 def _refined(known: Floats, read: NDArray[np.float32]) -> Floats:
     """What was read, except that a number which the engine only rounded stays as it was given."""
+    read = np.ascontiguousarray(read)  # numpy is slow on short rows that are apart
     return np.where(known.astype(np.float32) == read, known, read)
-
-
-class _Channel:
-    """The linear or the angular half of the traffic."""
-
-    def __init__(self, engine: Engine, velocity: int, force: int, free: int) -> None:
-        rows = engine.table.rows
-        self.velocity, self.force, self.free = (rows[:, c : c + 3] for c in (velocity, force, free))
-        # What the engine holds. It keeps a force until it is told otherwise.
-        self.held_velocity: Floats = np.zeros((len(rows), 3))
-        self.held_force: Floats = np.zeros((len(rows), 3))
-        self.forced: Rows = np.zeros(0, np.intp)
 
 
 class Exchange:
@@ -82,8 +82,14 @@ class Exchange:
         self._natives = np.empty(capacity, object)  # the engine's moving bodies
         self._kinds = np.zeros(capacity, np.int8)
         self._row_at: dict[int, int] = {}  # by the index of a moving body's handle
-        self._linear = _Channel(engine, state.VX, state.FX, state.FREE_X)
-        self._angular = _Channel(engine, state.WX, state.TX, state.TURN_X)
+        self._motion, self._efforts, self._free = (
+            engine.table.rows[:, first : first + 6] for first in (state.VX, state.FX, state.FREE_X)
+        )
+        self._spent = Run(engine.table.rows, state.FX, state.PUSHED)
+        # What the engine holds. It keeps a force or a torque until it is told otherwise.
+        self._held_motion: Floats = np.zeros((capacity, 6))
+        self._held_efforts: Floats = np.zeros((capacity, 6))
+        self._forced: Rows = np.zeros(0, np.intp)
         self._active: tuple[list[int], Rows] = ([], np.zeros(0, np.intp))
         # Every body's pose in world space, as it was last given or read.
         self.positions: Floats = np.zeros((capacity, 3))
@@ -112,8 +118,7 @@ class Exchange:
         body.native.linvel = body.native.angvel = rapier.Vec3.zeros()
         body.native.reset_forces(False)
         body.native.reset_torques(False)
-        for channel in (self._linear, self._angular):
-            channel.held_velocity[body.row] = channel.held_force[body.row] = 0.0
+        self._held_motion[body.row] = self._held_efforts[body.row] = 0.0
 
     def _put_back(self, body: BodyRecord) -> None:
         """Return a body to where it was before the step."""
@@ -137,45 +142,55 @@ class Exchange:
         """Hand the engine what was written to the table."""
         marks = self._columns[state.PUSHED]
         pushed = marks[: self._table.top].nonzero()[0]
+        self._release(self._forced[marks[self._forced] == 0])
         rows = pushed[self._kinds[pushed] != _ABSENT]
-        self._send_forces(self._linear, rows, _Body.reset_forces, _Body.add_force)
-        self._send_forces(self._angular, rows, _Body.reset_torques, _Body.add_torque)
-        if len(rows):
-            woken = self._send_velocities(self._linear, rows, "linvel")
-            woken |= self._send_velocities(self._angular, rows, "angvel")
-            restless = (marks[rows] != state.STEADILY) | (self._columns[state.ASLEEP][rows] != 0)
-            _each(_Body.wake_up, self._bodies(rows[restless & ~woken]))
-            self._columns[state.ASLEEP][rows] = 0.0
-        if len(pushed):
-            at = span(pushed)
-            marks[at] = self._linear.force[at] = self._angular.force[at] = 0.0
-
-    def _send_velocities(self, channel: _Channel, rows: Rows, name: str) -> NDArray[np.bool_]:
-        """Returns which of them were changed, and so woken."""
-        at = span(rows)
-        wanted = _bounded(channel.velocity[at]) * channel.free[at]
-        changed = _differ(wanted, channel.held_velocity[at])
-        channel.velocity[at] = channel.held_velocity[at] = wanted
-        _each(setattr, self._bodies(rows[changed]), repeat(name), wanted[changed].tolist())
-        return changed
-
-    def _send_forces(
-        self, channel: _Channel, rows: Rows, reset: Callable[..., None], add: Callable[..., None]
-    ) -> None:
-        if len(channel.forced):
-            spent = channel.forced[self._columns[state.PUSHED][channel.forced] == 0]
-            spent = spent[self._kinds[spent] == _DYNAMIC]
-            _each(reset, self._bodies(spent), repeat(False))
-            channel.held_force[spent] = 0.0
-        channel.forced = rows = rows[self._kinds[rows] == _DYNAMIC]
+        self._forced = rows[:0]
         if len(rows):
             at = span(rows)
-            wanted, held = _bounded(channel.force[at]), channel.held_force[at]
-            changed, forced = _differ(wanted, held), _differ(wanted, 0.0)
-            _each(reset, self._bodies(rows[changed & _differ(held, 0.0)]), repeat(False))
-            fresh = changed & forced
-            _each(add, self._bodies(rows[fresh]), wanted[fresh].tolist(), repeat(False))
-            channel.held_force[at], channel.forced = wanted, rows[forced]
+            restless = (marks[at] != state.STEADILY) | (self._columns[state.ASLEEP][at] != 0)
+            woken = self._send_efforts(rows, restless) | self._send_motion(rows)
+            _each(_Body.wake_up, self._bodies(rows[restless & ~woken]))
+            self._columns[state.ASLEEP][at] = 0.0
+        if len(pushed):
+            self._spent.clear(cover(pushed))
+
+    def _release(self, rows: Rows) -> None:
+        """Take the last tick's forces off bodies that have no new ones."""
+        if len(rows):
+            rows = rows[self._kinds[rows] == _DYNAMIC]
+            held = _differ(self._held_efforts[rows], 0.0)
+            for (_, _, reset, _), has_some in zip(_HALVES, held.T, strict=True):
+                _each(reset, self._bodies(rows[has_some]), repeat(False))
+            self._held_efforts[rows] = 0.0
+
+    def _send_motion(self, rows: Rows) -> NDArray[np.bool_]:
+        """Returns which of them were changed, and so woken."""
+        at = span(rows)
+        wanted = _bounded(self._motion[at].copy()) * self._free[at]
+        changed = _differ(wanted, self._held_motion[at])
+        self._motion[at] = self._held_motion[at] = wanted
+        for (half, name, _, _), each in zip(_HALVES, changed.T, strict=True):
+            if each.any():
+                _each(setattr, self._bodies(rows[each]), repeat(name), _tuples(wanted[each, half]))
+        woken: NDArray[np.bool_] = changed[:, 0] | changed[:, 1]
+        return woken
+
+    def _send_efforts(self, rows: Rows, restless: NDArray[np.bool_]) -> NDArray[np.bool_]:
+        """Returns which of them were given a new one, and so woken if they are restless."""
+        at = span(rows)
+        wanted, held = _bounded(self._efforts[at].copy()), self._held_efforts[at]
+        wanted[self._kinds[at] != _DYNAMIC] = 0.0
+        changed, forced = _differ(wanted, held), _differ(wanted, 0.0)
+        stale, fresh = changed & _differ(held, 0.0), changed & forced
+        for (half, _, reset, add), old, new in zip(_HALVES, stale.T, fresh.T, strict=True):
+            if old.any():
+                _each(reset, self._bodies(rows[old]), repeat(False))
+            if new.any():
+                efforts = _tuples(wanted[:, half].compress(new, axis=0))
+                _each(add, self._bodies(rows[new]), efforts, restless[new].tolist())
+        self._held_efforts[at], self._forced = wanted, rows[forced[:, 0] | forced[:, 1]]
+        woken: NDArray[np.bool_] = fresh[:, 0] | fresh[:, 1]
+        return woken
 
     def revive(self) -> None:
         """After a substep. A body whose numbers overflow is stopped, where the engine drops it."""
@@ -209,17 +224,15 @@ class Exchange:
             self._read(rows)
 
     def _read(self, rows: Rows) -> None:
-        bodies, table, at = self._bodies(rows), self._table.rows, span(rows)
-        poses = _unpack(map(rapier.Isometry3.to_bytes, map(_POSITION, bodies)), 7)
-        positions = self.positions[at] = _refined(self.positions[at], poses[:, 4:])
-        moved = np.abs(poses[:, :4] - self.quaternions[at]) > _SAME_TURN
+        table, at = self._table.rows, span(rows)
+        starts = map(_Body.to_bytes, self._bodies(rows))
+        read = np.fromiter(starts, f"S{_SERIALISED.itemsize}", len(rows)).view(_SERIALISED)
+        positions = self.positions[at] = _refined(self.positions[at], read["position"])
+        moved = np.abs(read["quaternion"] - self.quaternions[at]) > _SAME_TURN
         if moved.any():  # angles stay as they were given, such as a yaw of 270, until it turns
             turned = moved.any(axis=1)
-            turns = self.quaternions[rows[turned]] = poses[turned, :4].astype(float)
+            turns = self.quaternions[rows[turned]] = read["quaternion"][turned].astype(float)
             self.rotations[rows[turned]] = eulers(turns)
         table[at, state.X : state.Z + 1] = positions
         table[at, state.PITCH : state.ROLL + 1] = self.rotations[at]
-        for channel, getter in ((self._linear, _LINVEL), (self._angular, _ANGVEL)):
-            read = _unpack(map(rapier.Vec3.to_bytes, map(getter, bodies)), 3)
-            velocities = _refined(channel.held_velocity[at], read)
-            channel.velocity[at] = channel.held_velocity[at] = velocities
+        self._motion[at] = self._held_motion[at] = _refined(self._held_motion[at], read["motion"])
