@@ -12,7 +12,7 @@ from jostle_physics.entity import Entity
 from jostle_physics.errors import BadValueError
 from jostle_physics.simulation import Simulation
 from jostle_physics.state import STRIDE
-from jostle_physics.vectors import ZERO, Vec3
+from jostle_physics.vectors import UNIT_Z, ZERO, Vec3
 from jostle_physics.world import Floats
 
 # What a piece that breaks off has in common with the body that it leaves.
@@ -51,7 +51,9 @@ def _vector(array: Floats) -> Vec3:
 def lump_of(simulation: Simulation, body: Entity) -> Lump:
     center = simulation.motion.center_of_mass(body)
     dynamic = is_dynamic(simulation, body)
-    inertia = simulation.world.inertia(body.row) if dynamic else np.zeros((3, 3))
+    inertia = simulation.world.inertias(np.array([body.row]))[0] if dynamic else np.zeros((3, 3))
+    if simulation.settings.dimensions == 2:
+        inertia = inertia * UNIT_Z  # it has a moment only about Z
     turning = _vector(inertia @ body.angular_velocity)
     return Lump(body_of(body).total_mass, center, body.velocity, inertia, turning)
 

@@ -313,10 +313,6 @@ class World(ABC):
         """The dynamic bodies whose centre of mass is within reach, each with the way to it."""
 
     @abstractmethod
-    def inertia(self, body: int) -> Floats:
-        """A dynamic body's 3 by 3 tensor about its centre of mass, in world axes, locks aside."""
-
-    @abstractmethod
     def spin_from(self, body: int, angular_impulse: Vec3) -> Vec3:
         """The change of angular velocity that an angular impulse would give."""
 

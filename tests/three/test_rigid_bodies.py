@@ -166,7 +166,8 @@ def test_a_bad_mesh_index_is_refused_before_the_engine_sees_it():
 )
 def test_inertia_is_that_of_the_solid(shape, moments):
     yard = Yard()
-    assert yard.world.inertia(yard.add(shape, mass=12)) == approx(np.diag(moments), abs=1e-4)
+    [tensor] = yard.world.inertias(np.array([yard.add(shape, mass=12)]))
+    assert tensor == approx(np.diag(moments), abs=1e-4)
 
 
 def test_the_engine_turns_a_lopsided_body_as_its_tensor_says():

@@ -356,9 +356,6 @@ class ChipmunkWorld(World):
         found = zip(rows[near].tolist(), offsets[near].tolist(), strict=True)
         return [(row, Vec3(offset.real, offset.imag, 0.0)) for row, offset in found]
 
-    def inertia(self, body: int) -> Floats:
-        return np.diag((0.0, 0.0, self._solids[body].moment))
-
     def spin_from(self, body: int, angular_impulse: Vec3) -> Vec3:
         return Vec3(0.0, 0.0, angular_impulse.z / self._solids[body].body.moment)
 

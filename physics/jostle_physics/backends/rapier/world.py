@@ -2,7 +2,6 @@
 
 from typing import Final
 
-import numpy as np
 import rapier3d as rapier
 
 from jostle_physics.backends.rapier.bodies import Bodies
@@ -132,10 +131,6 @@ class RapierWorld(World):
 
     def bodies_near(self, point: Vec3, radius: float) -> list[tuple[int, Vec3]]:
         return self._bodies.near(point, radius)
-
-    def inertia(self, body: int) -> Floats:
-        tensor: Floats = self._bodies.inertias(np.array([body]))[0]
-        return tensor
 
     def spin_from(self, body: int, angular_impulse: Vec3) -> Vec3:
         return self._bodies.spin_from(body, angular_impulse)
