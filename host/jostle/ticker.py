@@ -62,6 +62,7 @@ class Ticker:
             game.runtime.set_clock(self.tick)
         # What was destroyed since the last tick takes no part in this one.
         game.population.remove_doomed()
+        game.attachments.tell_places()
         self._tell_scripts_of_pause()
         game.canvas.begin("tick", self.paused)
         game.input.mouse.begin_tick()

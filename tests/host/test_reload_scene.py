@@ -332,3 +332,48 @@ def test_namesakes_with_the_same_edit_share_a_note(game):
     host = begin(game, rock(1), rock(3))
     notes = edit(game, host, rock(1, color="red"), rock(3, color="red"))
     assert notes == ["scene.json: node 'node': color changed (2 nodes)"]
+
+
+def speakers(game, *names):
+    source = "n = 0 function fixed_update() n += 1 log(%r) end function on_event() log(%r) end"
+    return [game.write(f"{name}.lua", source % (name, name.upper())) for name in names]
+
+
+def next_tick(host):
+    host.log.clear()
+    host.step()
+    return "".join(texts(host))
+
+
+def test_scripts_take_the_files_order_and_keep_their_state(game):
+    a, b, c, own = speakers(game, "a", "b", "c", "z")
+    host = begin(game, scripted("n", a, b))
+    node = host.find("n")
+    node.attach(own)
+    assert edit(game, host, scripted("n", b, a)) == ["scene.json: node 'n': scripts reordered"]
+    host.emit("hello", to=node)
+    assert next_tick(host) == "BAZbaz"
+    edit(game, host, scripted("n", c, b, a))
+    assert next_tick(host) == "cbaz"
+    kept = [(script.name, script.state["n"]) for script in node.scripts]
+    assert kept == [("c", 1), ("b", 3), ("a", 3), ("z", 2)]
+
+
+def test_a_failed_reload_keeps_the_order(game):
+    a, b = speakers(game, "a", "b")
+    host = begin(game, scripted("n", a, b))
+    game.save(scripted("n", b, a, game.write("bad.lua", "error('no')")), world=WEIGHTLESS)
+    assert not host.reload().ok
+    assert next_tick(host) == "ab"
+
+
+def test_behaviors_take_their_files_order(game):
+    def write(names):
+        block = 'behavior {0}\n on tick\n log "{0}"\n end\nend\n'
+        return game.write("all.behavior", "".join(map(block.format, names)))
+
+    host = begin(game, scripted("n", write("AB"), *speakers(game, "z")))
+    for names in ("BA", "BCA", "A", "DA"):
+        write(names)
+        assert host.reload().ok
+        assert next_tick(host) == f"{names}z"

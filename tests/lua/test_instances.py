@@ -100,3 +100,13 @@ def test_random_numbers_follow_the_seed_and_no_other_script(game):
 
     assert draws() == draws(scripted("b", "b.lua")) != draws(seed=2)
     assert len(set(draws(scripted("b", "s.lua")))) == 8
+
+
+def test_scripts_move_up_when_an_earlier_one_is_detached(game):
+    game.write("first.lua", "function fixed_update() log(node.name) end")
+    game.write("second.lua", "function fixed_update() log(2) end")
+    game.write("once.lua", "function fixed_update() node:detach('once') end")
+    host = game.start(scripted("a", "once.lua", "first.lua"), scripted("b", "first.lua"))
+    host.find("b").attach("second.lua")
+    host.step(2)
+    assert texts(host) == ["b", "a", "2", "a", "b", "2"]

@@ -21,6 +21,7 @@ class ScriptEdits:
     added: list[Attachment] = field(default_factory=list)
     removed: dict[Attachment, None] = field(default_factory=dict)
     given: dict[Attachment, ScriptSpec] = field(default_factory=dict)  # those with edited params
+    orders: dict[Node, list[Attachment]] = field(default_factory=dict)  # the lists that changed
 
     def compare(self, node: Node, old: Placed | None, new: Placed) -> list[str]:
         """Enter one node's edits, give `new` its attachments, and return words for the note."""
@@ -45,6 +46,11 @@ class ScriptEdits:
                 self.given[found[index]] = now
                 words += [f"param '{name}' of {now.file} changed" for name in names]
         new.attachments = [found[index] for index in wanted]
+        if old and old.attachments != new.attachments:
+            self.orders[node] = new.attachments
+            kept = [each for each in old.attachments if each in new.attachments]
+            if kept != [each for each in new.attachments if each in kept]:
+                words.append("scripts reordered")
         return words
 
 

@@ -70,6 +70,7 @@ class Attachments:
         self._in_runtime: dict[str, set[str]] = {}  # the names of each file's programs there
         self.by_file: dict[str, dict[Attachment, None]] = {}
         self.hearing_stays: dict[Node, None] = {}
+        self._shuffled: dict[Node, None] = {}  # their scripts have other places than Lua knows
 
     def __len__(self) -> int:
         return sum(len(each.scripts) for attached in self.by_file.values() for each in attached)
@@ -103,7 +104,7 @@ class Attachments:
             script._id,
             node,
             library.program_id(attachment.file, program.name),
-            node._places,
+            len(node._scripts) + 1,
             *library.seeds(node.id, node._places, attachment.file),
             params,
         )
@@ -118,6 +119,25 @@ class Attachments:
         script._attachment.scripts.remove(script)
         script.node._scripts = tuple(each for each in script.node._scripts if each is not script)
         self.note_hooks(script.node)
+        self._shuffled[script.node] = None
+
+    def arrange(self, node: Node, first: Iterable[Attachment] = ()) -> None:
+        """Order a node's scripts as loading would: `first`, then the rest, each in file order."""
+        attachments = dict.fromkeys((*first, *(script._attachment for script in node._scripts)))
+        for attachment in attachments:
+            if len(attachment.scripts) > 1:
+                names = [each.name for each in self._game.library.units[attachment.file].programs]
+                by_name = {script.name: script for script in attachment.scripts}
+                attachment.scripts = [by_name[name] for name in names if name in by_name]
+        node._scripts = tuple(script for each in attachments for script in each.scripts)
+        self._shuffled[node] = None
+
+    def tell_places(self) -> None:
+        """Not while hooks are running, or a script that moves could miss its turn or get two."""
+        if self._shuffled:
+            nodes, self._shuffled = self._shuffled, {}
+            lists = [[script._id for script in node._scripts] for node in nodes if node._scripts]
+            self._game.runtime.inspect("reorder", lists)
 
     def note_hooks(self, node: Node) -> None:
         scripts = node._scripts

@@ -240,6 +240,7 @@ class Reload:
             game.attachments.drop(script)
         for script, _ in self._added:
             game.attachments.keep(script)
+        self._arrange()
         if self._scene:
             self._commit_attachments()
             self._report.notes += self._scene.apply()
@@ -252,6 +253,14 @@ class Reload:
             (s.file, s.node, f"{s.name} is gone", 1) for s in gone if s._attachment not in told
         ]
         self._report.notes += _summarised(notes)
+
+    def _arrange(self) -> None:
+        attachments, orders = self._game.attachments, self._edits.orders
+        nodes = [script.node for script, _ in self._added]
+        nodes += [script.node for script, _ in self._kept if len(script._attachment.scripts) > 1]
+        for node in dict.fromkeys((*orders, *nodes)):
+            attachments.arrange(node, orders.get(node, ()))
+        attachments.tell_places()
 
     def _commit_attachments(self) -> None:
         by_file = self._game.attachments.by_file

@@ -109,6 +109,8 @@ function inspection.set_data(node, path, contents)
   collections.were_lists[target] = collections.is_list(contents) or nil
 end
 
+inspection.reorder = instances.reorder
+
 inspection.everything = census.take
 
 --- Seconds spent in the hooks that run every tick or frame, by file.

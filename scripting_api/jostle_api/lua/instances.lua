@@ -121,6 +121,21 @@ function instances.refresh(instance)
   end
 end
 
+--- Each of `lists` has the ids of all of one node's instances, in their new order.
+function instances.reorder(lists)
+  local moves = {}
+  for i = 1, lists.n do
+    local siblings = {}
+    for place = 1, lists[i].n do
+      local instance = instances.by_id[lists[i][place]]
+      siblings[place] = instance
+      moves[#moves + 1] = instance.place ~= place and { instance, place } or nil
+    end
+    siblings[1].record.instances = siblings
+  end
+  schedule.move(moves)
+end
+
 function instances.detach(instance)
   instance.detached, instances.by_id[instance.id] = true, nil
   dispatch.refresh(instance)

@@ -114,6 +114,21 @@ local function tidied(group)
   return group
 end
 
+--- Gives instances new places, as `{ instance, place }`. No loop may be running.
+function schedule.move(moves)
+  -- Only one that has a slot can be taken out of its group.
+  for _, move in ipairs(moves) do
+    tidied(move[1].program.groups[move[1].place])
+  end
+  for _, move in ipairs(moves) do
+    schedule.remove(move[1])
+  end
+  for _, move in ipairs(moves) do
+    move[1].place = move[2]
+    schedule.add(move[1])
+  end
+end
+
 --- The groups whose program may have this hook, or all of them for "any".
 local function groups_with(hook)
   local found = groups_by_hook[hook]
