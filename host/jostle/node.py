@@ -312,7 +312,7 @@ class Node(Handle, MotionFields, FootingFields):
             raise AttributeError(name)
         if script := self._holder_of(name):
             return script.state.get(name)
-        return getattr(self, self._field_spelled(name))
+        return getattr(self, _METHODS.get(fold(name)) or self._field_spelled(name))
 
     def _write_any(self, name: str, value: object) -> None:
         if name[0] == "_":
@@ -338,3 +338,7 @@ for _kind in COMPONENTS.values():
     if _kind.section not in NODE_FIELDS:
         setattr(Node, _kind.section, _field := _component(_kind))
         _field.__set_name__(Node, _kind.section)
+
+_METHODS = {
+    fold(name): name for name, each in vars(Node).items() if callable(each) and name[0] != "_"
+}

@@ -370,3 +370,9 @@ def test_a_wrong_type_is_jostles_own_error(game, call, words):
     with pytest.raises(TypeError, match=words) as caught:
         call(game.run(""))
     assert isinstance(caught.value, jostle.JostleError)
+
+
+def test_a_nodes_methods_take_any_spelling(game):
+    node = game.start({"name": "box", "tags": ["loot"], "body": {}}).find("box")
+    assert node.hasTag("loot")
+    assert node.getcomponent("RigidBody").mass == 1
