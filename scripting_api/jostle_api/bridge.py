@@ -84,7 +84,7 @@ class Bridge:
 
     def close(self) -> None:
         """Free the VM, which Python's collector cannot do while Lua holds the callbacks."""
-        self._enter, self._lua, self._functions = None, None, []
+        self._enter, self._lua, self._lender, self._functions = None, None, None, []
 
     def enter(self, entry: bytes, *arguments: object) -> Any:
         """Call one of the functions of lua/entries.lua."""

@@ -25,7 +25,8 @@ _NIL_TYPE, _NUMBER_TYPE, _TABLE_TYPE = 0, 3, 5
 
 
 def _view(address: int, kind: np.dtype[Any], count: int) -> NDArray[Any]:
-    return np.frombuffer((ctypes.c_char * (kind.itemsize * count)).from_address(address), kind)
+    memory = (ctypes.c_char * (kind.itemsize * count)).from_address(address)
+    return np.frombuffer(memoryview(memory), kind)
 
 
 def _slots(shown: str, size: int) -> NDArray[Any]:

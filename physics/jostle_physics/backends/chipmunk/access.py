@@ -7,7 +7,7 @@ properties do the same work.
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import cache
 from types import SimpleNamespace
 from typing import Any, Final, NamedTuple
@@ -151,7 +151,7 @@ class Memory:
         self.__view[words] = values
 
 
-_memory_at = cache(Memory)
+_memory_at: Final[Callable[[int, type[np.generic]], Memory]] = cache(Memory)
 
 
 class _DirectBodies(Bodies):
