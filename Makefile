@@ -29,12 +29,13 @@ lint: $(TOOLS)
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
-	luacheck --quiet scripting_api/jostle_api/lua host/jostle
+	luacheck --quiet scripting_api/jostle_api/lua host/jostle physics
 	$(BIN)/jostle check host/jostle/setups
 
 bench: $(TOOLS)
 	$(BIN)/python -m benchmarks $(ARGS)
 	$(if $(ARGS),,$(BIN)/python -m benchmarks.compiling)
+	$(if $(ARGS),,$(BIN)/python -m benchmarks.starting)
 	$(if $(ARGS),,$(BIN)/python -m benchmarks.scaling)
 	$(if $(ARGS),,$(BIN)/python -m benchmarks.live)
 

@@ -2,6 +2,8 @@
 
 import os
 import sys
+import tempfile
+from contextlib import suppress
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
@@ -18,18 +20,37 @@ Checkpoint: TypeAlias = tuple[list[Any], list[Any]]
 _DECLARED = ("NAME", "NUMBER", "COLOR", "TEXT_START", "TEXT_PART", "TEXT_END", "NEWLINE", "$END")
 
 
+def _in_the_users_cache() -> Path:
+    base = os.environ.get("XDG_CACHE_HOME") or os.environ.get("LOCALAPPDATA")
+    folder = (Path(base) if base else Path.home() / ".cache") / "jostle"
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    return folder
+
+
+def _among_temporary_files() -> Path:
+    """For a home folder that cannot be written, as in many containers."""
+    user = "" if sys.platform == "win32" else f"-{os.getuid()}"
+    folder = Path(tempfile.gettempdir(), f"jostle{user}")
+    folder.mkdir(mode=0o700, exist_ok=True)
+    if folder.is_symlink():  # anyone may have put it there, and could point it elsewhere
+        raise NotADirectoryError(folder)
+    return folder
+
+
+def _is_private(folder: Path) -> bool:
+    status = folder.stat()
+    return sys.platform == "win32" or (status.st_uid == os.getuid() and not status.st_mode & 0o022)
+
+
 def _cache_file() -> str | None:
     """Where to keep the tables. They are a pickle, so only a folder of the user's own will do."""
-    try:
-        base = os.environ.get("XDG_CACHE_HOME") or os.environ.get("LOCALAPPDATA")
-        folder = (Path(base) if base else Path.home() / ".cache") / "jostle"
-        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        status = folder.stat()
-    except (OSError, RuntimeError):
-        return None
-    if sys.platform != "win32" and (status.st_uid != os.getuid() or status.st_mode & 0o022):
-        return None
-    return str(folder / f"grammar-{sys.implementation.cache_tag}-lark-{lark.__version__}")
+    for place in (_in_the_users_cache, _among_temporary_files):
+        with suppress(OSError, RuntimeError):
+            folder = place()
+            if _is_private(folder) and os.access(folder, os.W_OK):
+                name = f"grammar-{sys.implementation.cache_tag}-lark-{lark.__version__}"
+                return str(folder / name)
+    return None
 
 
 @cache

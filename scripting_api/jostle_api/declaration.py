@@ -9,6 +9,7 @@ import typing
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from types import SimpleNamespace
 from typing import Any, TypeVar
 
 from jostle_api.kinds import Kind, kind_of
@@ -109,7 +110,7 @@ def _hints(function: Callable[..., Any]) -> dict[str, Any]:
     hints: dict[str, Any] = {}
     for name, annotation in written.items():
         if annotation is not REQUIRED:
-            holder = type("Hint", (), {"__annotations__": {name: annotation}})
+            holder = SimpleNamespace(__annotations__={name: annotation})
             try:
                 hints |= typing.get_type_hints(holder, names, {}, include_extras=True)
             except (NameError, TypeError, SyntaxError, AttributeError):

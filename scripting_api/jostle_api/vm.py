@@ -11,6 +11,7 @@ from jostle_physics.errors import BadTypeError, BadValueError
 VMS: Final = ("luajit", "lua")
 # lupa's wheels name their VMs; a lupa that was built against the system's Lua has only `lua`.
 _CANDIDATES: Final = {"luajit": ("lupa.luajit21", "lupa.lua"), "lua": ("lupa.lua52",)}
+_RUNTIME: Final = resources.files("jostle_api") / "lua"
 
 
 @cache
@@ -42,5 +43,5 @@ def choose_vm(wanted: str | None) -> tuple[str, ModuleType]:
 def runtime_source(module: bytes) -> bytes | None:
     """The text of one of the runtime's Lua modules."""
     *folders, name = module.decode().split(".")
-    file = resources.files("jostle_api").joinpath("lua", *folders, f"{name}.lua")
+    file = _RUNTIME.joinpath(*folders, f"{name}.lua")
     return file.read_bytes() if file.is_file() else None

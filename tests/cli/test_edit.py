@@ -3,7 +3,7 @@ import json
 import pytest
 from typer.testing import CliRunner
 
-from jostle.cli import app
+from jostle.cli import make_app
 from jostle.files import read_json
 from kit import GROUND, crate
 
@@ -27,7 +27,7 @@ def scene(tmp_path):
 
 
 def edit(scene, *arguments):
-    return CliRunner().invoke(app, ["edit", str(scene), *arguments], catch_exceptions=False)
+    return CliRunner().invoke(make_app(), ["edit", str(scene), *arguments], catch_exceptions=False)
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ import pytest
 from pytest import approx
 from typer.testing import CliRunner
 
-from jostle.cli import app
+from jostle.cli import make_app
 from jostle.files import read_json
 from kit import GROUND
 
@@ -23,7 +23,7 @@ def fit(game):
 
     def fit(*arguments):
         command = ["edit", str(game.root), "fit", "log", *arguments, "--save"]
-        return CliRunner().invoke(app, command, catch_exceptions=False)
+        return CliRunner().invoke(make_app(), command, catch_exceptions=False)
 
     return fit
 

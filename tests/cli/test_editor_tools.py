@@ -9,7 +9,7 @@ from lupa.lua52 import LuaRuntime
 from typer.testing import CliRunner
 
 import jostle
-from jostle.cli import app
+from jostle.cli import make_app
 from jostle.files import read_json
 from jostle.scene.drafts import DraftReader
 from jostle.scene.input_map import InputMap
@@ -25,7 +25,7 @@ VALIDATOR = Draft7Validator(json.loads(json.dumps(scene_schema())))
 
 
 def call(*arguments):
-    return CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False)
+    return CliRunner().invoke(make_app(), list(map(str, arguments)), catch_exceptions=False)
 
 
 def test_a_new_project_is_clean(tmp_path):

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from typer.testing import CliRunner
 
-from jostle.cli import app
+from jostle.cli import make_app
 from jostle.cli.paths import find_files, game_root
 
 MESSY = "on   start -- é\nlog unknown+2\n      end\n"
@@ -28,7 +28,7 @@ def write(name, text=MESSY, encoding="utf-8"):
 
 
 def fmt(*arguments):
-    return CliRunner().invoke(app, ["fmt", *arguments], catch_exceptions=False)
+    return CliRunner().invoke(make_app(), ["fmt", *arguments], catch_exceptions=False)
 
 
 def test_check_names_the_files_that_differ_and_changes_none(project):

@@ -13,7 +13,7 @@ from pathlib import Path
 import typer
 
 import jostle
-from jostle.cli import app
+from jostle.cli import make_app
 from jostle.cli.terminal import Status
 from jostle.keys import KEY_NAMES, PAD_AXES, STICKS
 from jostle.node_fields import NODE_FIELDS
@@ -145,7 +145,7 @@ def _schema(owner, rules):
 
 def _commands():
     yield from (f"command exit status {each.value}: {each.name.lower()}" for each in Status)
-    group = typer.main.get_command(app)
+    group = typer.main.get_command(make_app())
     for name, command in {"jostle": group, **group.commands}.items():
         owner, hints = f"command {name}", typing.get_type_hints(inspect.unwrap(command.callback))
         yield owner

@@ -85,12 +85,12 @@ def test_a_duration_has_a_unit(line, unit):
     assert statement(line).duration.unit == unit
 
 
-def parses_with_cache_in(folder):
+def parses_with_cache_in(folder, temporary=None):
     program = (
         "from jostle_dsl.parser import parse; from jostle_dsl.environment import Limits;"
         "print(len(parse('var a = 1', 'a', Limits()).tree.members))"
     )
-    environment = {**os.environ, "XDG_CACHE_HOME": str(folder)}
+    environment = {**os.environ, "XDG_CACHE_HOME": str(folder), "TMPDIR": str(temporary or folder)}
     return subprocess.check_output([sys.executable, "-c", program], env=environment).strip() == b"1"
 
 
@@ -108,3 +108,18 @@ def test_a_cache_folder_that_others_can_write_is_not_used(tmp_path):
     (tmp_path / "jostle").chmod(0o777)
     assert parses_with_cache_in(tmp_path)
     assert list((tmp_path / "jostle").iterdir()) == []
+
+
+def test_without_a_cache_folder_the_tables_are_kept_among_temporary_files(tmp_path):
+    (tmp_path / "home").touch()
+    assert parses_with_cache_in(tmp_path / "home", tmp_path)
+    assert len(list(tmp_path.glob("jostle*/grammar-*"))) == 1
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX permissions")
+def test_a_link_among_temporary_files_is_not_followed(tmp_path):
+    (tmp_path / "home").touch()
+    (tmp_path / "elsewhere").mkdir(mode=0o700)
+    (tmp_path / f"jostle-{os.getuid()}").symlink_to(tmp_path / "elsewhere")
+    assert parses_with_cache_in(tmp_path / "home", tmp_path)
+    assert list((tmp_path / "elsewhere").iterdir()) == []

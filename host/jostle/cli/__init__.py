@@ -1,38 +1,22 @@
-"""The `jostle` command. Each subcommand has a file, and imports what is slow only when it runs."""
+"""The `jostle` command. Each subcommand has a file, which is imported only when it is needed."""
 
-from typing import Annotated
+import gc
+import sys
+from collections.abc import Iterable
+from importlib import import_module
+from typing import Annotated, Final
 
 import typer
 
-from jostle.cli.api import api
-from jostle.cli.check import check
-from jostle.cli.edit import edit
-from jostle.cli.fmt import fmt
-from jostle.cli.lsp import lsp
-from jostle.cli.new import new
-from jostle.cli.play import play
-from jostle.cli.query import query
-from jostle.cli.replay import replay
-from jostle.cli.run import run
-from jostle.cli.stubs import stubs
-from jostle.cli.sweep import sweep
 from jostle.cli.terminal import prepare_streams
-from jostle.cli.test import test
 
-app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
-app.command()(run)
-app.command()(play)
-app.command()(check)
-app.command()(test)
-app.command()(fmt)
-app.command()(replay)
-app.command()(query)
-app.command()(sweep)
-app.command()(edit)
-app.command()(new)
-app.command()(api)
-app.command()(stubs)
-app.command()(lsp)
+# In the order of the help. Each is a function in the module of the same name.
+COMMANDS: Final = (
+    *("run", "play", "check", "test", "fmt", "replay", "query", "sweep", "edit"),
+    *("new", "api", "stubs", "lsp"),
+)
+# Several times as many objects as loading Jostle and its libraries makes.
+_OBJECTS_AT_START: Final = 400_000
 
 
 def _show_version(wanted: bool) -> None:
@@ -43,7 +27,6 @@ def _show_version(wanted: bool) -> None:
         raise typer.Exit
 
 
-@app.callback(context_settings={"help_option_names": ["-h", "--help"]})
 def _jostle(
     version: Annotated[
         bool,
@@ -53,6 +36,32 @@ def _jostle(
     """Run Lua and behavior scripts in a physics world, and edit them while it runs."""
 
 
+def make_app(commands: Iterable[str] = COMMANDS) -> typer.Typer:
+    app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
+    app.callback(context_settings={"help_option_names": ["-h", "--help"]})(_jostle)
+    for name in commands:
+        app.command()(getattr(import_module(f"{__name__}.{name}"), name))
+    return app
+
+
+def _put_off_the_first_collection() -> None:
+    """Starting makes many objects and next to no garbage, which Python would search for in vain."""
+    usual = gc.get_threshold()
+
+    def resume(_phase: str, _details: object) -> None:
+        gc.set_threshold(*usual)
+        gc.callbacks.remove(resume)
+
+    gc.freeze()
+    gc.set_threshold(_OBJECTS_AT_START)
+    gc.callbacks.append(resume)
+
+
 def main() -> None:
+    _put_off_the_first_collection()
     prepare_streams()
-    app(prog_name="jostle")
+    named = [name for name in sys.argv[1:2] if name in COMMANDS]
+    try:
+        make_app(named or COMMANDS)(prog_name="jostle")
+    finally:
+        gc.freeze()  # or Python searches once more as it exits

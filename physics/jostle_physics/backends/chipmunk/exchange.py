@@ -232,7 +232,9 @@ class Exchange:
             # One that has just fallen asleep is read a last time.
             dozing = rows[asleep]
             dozing = dozing[columns[state.ASLEEP][dozing] == 0]
-            rows = np.union1d(rows[~asleep], dozing) if len(dozing) else rows[~asleep]
+            rows = rows[~asleep]
+            if len(dozing):  # not by `union1d`, whose first call stops to import `numpy.ma`
+                rows = np.sort(np.concatenate((rows, dozing)))
             if not len(rows):
                 return
             at, bodies = span(rows), self.access.bodies(rows)
