@@ -1,5 +1,6 @@
 """What Lua does in the shared table is, to the bit, what Python's own code does."""
 
+import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
@@ -69,3 +70,43 @@ def test_a_short_cut_equals_the_call_through_python(game, ticks):
         fast.step()
         slow.step()
         assert fast.state_hash() == slow.state_hash()
+
+
+FAMILY = (
+    {"name": "root", "children": [{"name": "child", "children": [{"name": "leaf"}]}]},
+    {"name": "loner"},
+)
+relatives = st.sampled_from(["root", "child", "leaf", "loner"])
+factors = st.sampled_from([1, 2.5, -2.5, 0.3])
+tree_actions = st.one_of(
+    action("write", ["position", "rotation", "world_position"], relatives, vectors),
+    action("write", ["scale"], relatives, factors | st.builds(Vec3, factors, factors, factors)),
+    action("write", ["parent"], st.just("leaf"), st.sampled_from(["loner", "child", None])),
+)
+
+
+@pytest.mark.parametrize("dimensions", [2, 3])
+@settings(max_examples=25, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(st.lists(tree_actions, min_size=4, max_size=12))
+def test_a_childs_place_in_the_world_equals_pythons(game, dimensions, writes):
+    if dimensions == 3:
+        pytest.importorskip("rapier3d")
+    nodes = (scripted("a", game.write("s.lua", SOURCE)), *FAMILY)
+    fast, slow = (game.start(*nodes, world={"dimensions": dimensions}) for _ in range(2))
+    for each in writes:
+        in_lua(fast, *each)
+        in_python(slow, *each)
+    for node in ("root", "child", "leaf", "loner"):
+        reads = [("read", field) for field in ("position", "world_position", "scale")]
+        for how, name in [*reads, *(("call", axis) for axis in ("forward", "right", "up"))]:
+            assert in_lua(fast, how, name, node, ()) == in_python(slow, how, name, node, ())
+        assert in_lua(fast, "read", "parent", node, ()) is fast.find(node).parent
+
+
+def test_a_parent_is_not_mistaken_for_the_node_that_had_its_row(game):
+    host = game.start(scripted("a", game.write("s.lua", SOURCE)), {"name": "old"})
+    in_lua(host, "read", "x", "old", ())
+    host.find("old").destroy()
+    host.step()
+    new = host.spawn({"name": "new", "children": [{"name": "child"}]})
+    assert in_lua(host, "read", "parent", "child", ()) is new

@@ -21,16 +21,28 @@ class Effects:
 
     def may_change_a_list(self, statements: Sequence[tree.Statement]) -> bool:
         """Whether items that a list already has could move or change while these run."""
-        return any(map(self._reaches_a_change, _inside(statements)))
+        bindings = self._analysis.bindings
+        return any(
+            self._changes_a_list(node) or bindings.get(node) in self._list_changers
+            for node in _inside(statements)
+        )
 
-    def may_remove_a_key(self, statements: Sequence[tree.Statement]) -> bool:
-        """Whether a map could lose a key while these run. An assignment only ever adds one."""
-        nodes = (node for node in _inside(statements) if not isinstance(node, tree.Assign))
-        return any(map(self._reaches_a_change, nodes))
+    def may_change_items_ahead(self, statements: Sequence[tree.Statement], key: tree.Name) -> bool:
+        """The same for a loop over a list or a map, which may well assign to `[key]`."""
+        bindings = self._analysis.bindings
 
-    def _reaches_a_change(self, node: tree.Node) -> bool:
-        callee = self._analysis.bindings.get(node)
-        return self._changes_a_list(node) or callee in self._list_changers
+        def is_key(node: tree.Expression) -> bool:
+            return bindings.get(tree.ungrouped(node)) is bindings[key]
+
+        def reaches_ahead(node: tree.Node) -> bool:
+            match node:
+                case tree.Assign(target=tree.Index(index=index)) if is_key(index):
+                    return False
+                case tree.Assign(target=target) if is_key(target):
+                    return True
+            return self._changes_an_item(node) or bindings.get(node) in self._item_changers
+
+        return any(map(reaches_ahead, _inside(statements)))
 
     @cached_property
     def _state_changers(self) -> set[found.Function]:
@@ -41,6 +53,10 @@ class Effects:
     @cached_property
     def _list_changers(self) -> set[found.Function]:
         return self._reaching(self._changes_a_list)
+
+    @cached_property
+    def _item_changers(self) -> set[found.Function]:
+        return self._reaching(self._changes_an_item)
 
     def _reaching(self, has_effect: Callable[[tree.Node], bool]) -> set[found.Function]:
         """The file's fns that hold such a node, and those that call them."""
@@ -69,6 +85,17 @@ class Effects:
             case tree.Call(callee=callee):
                 return not self._leaves_lists_alone(callee)
         return False
+
+    def _changes_an_item(self, node: tree.Node) -> bool:
+        """Of a list or of a map."""
+        if isinstance(node, tree.Assign):
+            target = tree.ungrouped(node.target)
+            if isinstance(target, tree.Field):
+                guaranteed = self._analysis.guaranteed
+                is_simple = guaranteed(target) in ("number", "bool", "vec")
+                if not (is_simple and guaranteed(target.owner) == "node"):
+                    return True
+        return self._changes_a_list(node)
 
     def _leaves_lists_alone(self, callee: tree.Expression) -> bool:
         match self._analysis.bindings.get(callee):

@@ -60,17 +60,21 @@ class Loops:
     def over_collection(self, node: tree.ForEach) -> None:
         origin, body = node.span, self._body
         *index_name, item_name = node.names
+        effects = self._context.source.effects
+        if index_name and not effects.may_change_items_ahead(node.body, index_name[0]):
+            self._in_place(node)
+            return
         with body.scope():
             source = body.temporary(self._expressions.value(node.source))
-            effects = self._context.source.effects
             copy = literal(effects.may_change_a_list(node.body))
             function = "loops.values" if index_name else "loops.items"
             listed = call(origin, function, source, copy, label(node.source))
             items = body.declare("loop values" if index_name else "loop items", listed)
-            keys = None
-            if index_name:
-                copy = literal(effects.may_remove_a_key(node.body))
-                keys = body.declare("loop keys", call(origin, "loops.keys", source, copy))
+            keys = (
+                body.declare("loop keys", call(origin, "loops.keys", source))
+                if index_name
+                else None
+            )
 
             def take_turn(turn: Code) -> None:
                 if keys:
@@ -81,6 +85,24 @@ class Loops:
                 self._block(node.body)
 
             body.loop_counted("loop turn", 1, Code(origin, f"{items.place}.n"), take_turn)
+
+    def _in_place(self, node: tree.ForEach) -> None:
+        """`for key, item in source`, without a copy of the source. Its body has no `wait`."""
+        origin, body = node.span, self._body
+        key_name, item_name = node.names
+        with body.scope():
+            source = body.temporary(self._expressions.value(node.source))
+            values = body.temporary(call(origin, "loops.live_values", source, label(node.source)))
+            keys = body.temporary(call(origin, "loops.live_keys", source))
+
+            def take_turn(turn: Code) -> None:
+                item = call(origin, "loops.live_item", values, keys, turn)
+                self._context.declare(key_name, call(origin, "loops.key", keys, turn))
+                self._context.declare(item_name, item)
+                self._block(node.body)
+
+            count = call(origin, "loops.live_count", values, keys)
+            body.loop_counted("loop turn", 1, count, take_turn)
 
     def _number(self, node: tree.Expression, role: str) -> Code:
         [value] = self._expressions.operands(node)

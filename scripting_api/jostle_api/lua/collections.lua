@@ -81,10 +81,42 @@ function collections.contents(container)
   return container, #keys, keys
 end
 
+--- A table with the fields of a map that holds only plain values, or else nil.
+local function plain_values(map)
+  local keys, held, copy = map.keys, map.values, {}
+  for i = 1, #keys do
+    if type(held[keys[i]]) == "table" then
+      return nil
+    end
+    copy[keys[i]] = held[keys[i]]
+  end
+  return copy
+end
+
+--- The same as `deep_copy` gives, for the flat map that most events carry. Nil for any other.
+local function flat_copy(map, as_collections)
+  local copy = metatable_of(map) == Map and plain_values(map)
+  if copy and as_collections then
+    local keys, has = {}, {}
+    for i = 1, #map.keys do
+      keys[i], has[map.keys[i]] = map.keys[i], true
+    end
+    copy = collections.map_of(keys, has, copy)
+  end
+  if copy then
+    records.copied(map, copy)
+  end
+  return copy
+end
+
 -- Breadth first, so that neither depth nor cycles matter, and shared parts stay shared.
 local function deep_copy(root, as_collections)
   if not kinds.is_container(root) then
     return (kinds.unshared(root))
+  end
+  local flat = flat_copy(root, as_collections)
+  if flat then
+    return flat
   end
   local copies, queue, done = { [root] = {} }, { root }, 0
   while done < #queue do

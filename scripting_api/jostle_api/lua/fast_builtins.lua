@@ -9,6 +9,7 @@ local platform = require("platform")
 local state = require("state")
 local text = require("text")
 local vec3 = require("vec3")
+local world_pose = require("world_pose")
 
 local cells, columns = state.cells, state.columns
 local is_number, are_numbers, body_base = state.is_number, state.are_numbers, state.body_base
@@ -160,6 +161,26 @@ function fast.direction(generic)
   return between(function(from, to)
     return (vec3.methods.normalized(to - from))
   end, generic)
+end
+
+local function own_axis(x, y, z, generic)
+  return function(node, surplus)
+    local base = surplus == nil and base_of(node)
+    return base and world_pose.axis(base, x, y, z) or (generic(node, surplus))
+  end
+end
+
+function fast.forward(generic)
+  local is_flat = require("settings").dimensions ~= 3
+  return is_flat and own_axis(1, 0, 0, generic) or own_axis(0, 0, -1, generic)
+end
+
+function fast.right(generic)
+  return own_axis(1, 0, 0, generic)
+end
+
+function fast.up(generic)
+  return own_axis(0, 1, 0, generic)
 end
 
 -- Not for speed: only Lua can show its own values.

@@ -9,6 +9,7 @@ local handles = {
   -- Handle → where its row starts, for nodes in the world. The fast paths go through this field,
   -- so that swapping it for an empty table shuts them all (see top_level.lua).
   base_of = {},
+  at_base = {}, -- the other way round
 }
 
 local base_of = handles.base_of
@@ -27,6 +28,7 @@ function handles.node(id, base)
     local handle = setmetatable({}, handles.Node)
     record = { id = id, handle = handle, base = base, instances = {}, active = true }
     present[id], record_of[handle], base_of[handle] = record, record, base
+    handles.at_base[base] = handle
   end
   return record.handle
 end
@@ -37,6 +39,10 @@ function handles.departed(id, name, tags)
   local handle = record and record.handle or departed[id] or setmetatable({}, handles.Node)
   present[id], record_of[handle], base_of[handle] = nil, nil, nil
   departed[id] = handle
+  -- A new node may have its row already.
+  if record and handles.at_base[record.base] == handle then
+    handles.at_base[record.base] = nil
+  end
   remains_of[handle] = { id = id, name = name, tags = tags, doomed = true, instances = {} }
   return handle
 end

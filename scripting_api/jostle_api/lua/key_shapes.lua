@@ -10,7 +10,7 @@ local MAX_KEYS, MAX_SHAPES, MAX_KEY_BYTES = 16, 2048, 64
 local shapes = {}
 
 local function new_root()
-  return { count = 0, longer = {}, step = false }
+  return { count = 0, longer = {}, keys = false, step = false }
 end
 
 local root, made = new_root(), 0
@@ -28,12 +28,12 @@ local function extend(shape, key)
   if made > MAX_SHAPES then
     root, made = new_root(), 0
   end
-  shape.longer[key] = { count = shape.count + 1, longer = {}, step = false }
+  shape.longer[key] = { count = shape.count + 1, longer = {}, keys = false, step = false }
   return shape.longer[key]
 end
 
---- The shape of `t`, with its `count` of keys and a `step` for the caller to fill in. It is nil if
---- there are many keys, or any but numbers and short strings.
+--- The shape of `t`, with its `count` of keys and `keys` and `step` for the caller to fill in. It is
+--- nil if there are many keys, or any but numbers and short strings.
 function shapes.of(t)
   local shape = root
   for key in next, t do

@@ -3,17 +3,19 @@
 -- Each takes where the node's row starts. A getter that gives nil, or a setter that does not give
 -- true, leaves the case to Python's `Node`, which has every check and every message.
 
+local handles = require("handles")
 local state = require("state")
 local vec3 = require("vec3")
+local world_pose = require("world_pose")
 
 local cells, columns = state.cells, state.columns
 local is_number, are_numbers = state.is_number, state.are_numbers
 local body_base, pose_written, new, is_vec = state.body_base, state.pose_written, vec3.new, vec3.is
 local X, PITCH, SCALE_X, VX, WX = columns.X, columns.PITCH, columns.SCALE_X, columns.VX, columns.WX
 local INVERSE_MASS, FREE_X, PUSHED = columns.INVERSE_MASS, columns.FREE_X, columns.PUSHED
-local PARENT_ROW, ASLEEP = columns.PARENT_ROW, columns.ASLEEP
-local BODY_ROW, STRIDE = columns.BODY_ROW, columns.STRIDE
+local ASLEEP, BODY_ROW, STRIDE = columns.ASLEEP, columns.BODY_ROW, columns.STRIDE
 local DEGREES, RADIANS = 180 / math.pi, math.pi / 180
+local SAFE_FACTOR = 1e-3 -- Python judges a smaller scale
 
 local get, set = {}, {}
 
@@ -56,8 +58,15 @@ end
 
 get.pos, set.pos = get.position, set.position
 
-function get.world_position(base)
-  return cells[base + PARENT_ROW] < 0 and vector_at(base + X) or nil
+get.world_position = world_pose.position
+
+function set.world_position(base, value)
+  local is_valid = is_vec(value) and are_numbers(value[1], value[2], value[3])
+  return is_valid and set_pose(base, X, world_pose.position_for(base, value), 1)
+end
+
+function get.parent(base)
+  return handles.at_base[world_pose.parent_of(base)]
 end
 
 function get.rotation(base)
@@ -69,8 +78,18 @@ function set.rotation(base, value)
   return (set_pose(base, PITCH, type(value) == "number" and new(0, 0, value) or value, RADIANS))
 end
 
+local function is_factor(value)
+  return is_number(value) and math.abs(value) >= SAFE_FACTOR
+end
+
 function get.scale(base)
   return (vector_at(base + SCALE_X))
+end
+
+function set.scale(base, value)
+  value = type(value) == "number" and new(value, value, value) or value
+  return is_vec(value) and is_factor(value[1]) and is_factor(value[2]) and is_factor(value[3])
+    and set_pose(base, SCALE_X, value, 1)
 end
 
 for name, column in pairs({ velocity = VX, angular_velocity = WX }) do

@@ -3,6 +3,7 @@
 
 local handles = require("handles")
 local meter = require("meter")
+local new_table = require("platform").new_table
 local shapes = require("key_shapes")
 
 -- Passing over a key costs this part of a step; sorting it costs a whole one.
@@ -72,8 +73,15 @@ end
 
 --- A new array of the keys of `t`, and how many of them, from the first, have a fixed order.
 function ordered.keys(t)
-  local length = array_length(t)
-  local keys, fixed = sorted_keys(t, length)
+  local length, shape = array_length(t), shapes.of(t)
+  local keys, fixed
+  if shape then
+    shape.keys = shape.keys or sorted_keys(t, length)
+    keys, fixed = new_table(shape.count, 0), shape.count
+    append(keys, shape.keys)
+  else
+    keys, fixed = sorted_keys(t, length)
+  end
   meter.spend(#keys - length)
   return keys, fixed
 end

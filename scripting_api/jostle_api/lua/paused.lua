@@ -3,6 +3,7 @@
 -- Their timers and waits must go on all the same, so after each paused tick everything that they
 -- have noted of the clock is moved one tick into the past.
 
+local counters = require("behavior.counters")
 local dispatch = require("dispatch")
 local schedule = require("schedule")
 local timers = require("timers")
@@ -45,9 +46,7 @@ local function age(instance)
     for _, frame in ipairs(machine.waiting) do
       frame.due = frame.due - 1
     end
-    for _, counter in pairs(machine.counters) do
-      counter.counted_at = -1
-    end
+    counters.forget_tick(machine)
   end
 end
 

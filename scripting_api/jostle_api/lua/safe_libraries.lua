@@ -57,21 +57,32 @@ function safe_string.reverse(text)
   return (charge_for(reverse(text)))
 end
 
+local HAS_ADDRESS = { table = true, ["function"] = true, thread = true }
+
 -- `%s` goes through the scripts' own tostring, since an address differs between processes.
-function safe_string.format(pattern, ...)
+local Shown = {
+  __tostring = function(holder)
+    return (safe_base.functions.tostring(holder[1]))
+  end,
+}
+
+local function without_addresses(...)
   local values, count = { ... }, select("#", ...)
   for i = 1, count do
-    local kind = type(values[i])
-    if kind == "table" or kind == "function" or kind == "thread" then
-      local value = values[i]
-      values[i] = setmetatable({}, {
-        __tostring = function()
-          return (safe_base.functions.tostring(value))
-        end,
-      })
+    if HAS_ADDRESS[type(values[i])] then
+      values[i] = setmetatable({ values[i] }, Shown)
     end
   end
-  return (charge_for(format(pattern, platform.unpack(values, 1, count))))
+  return platform.unpack(values, 1, count)
+end
+
+function safe_string.format(pattern, ...)
+  local a, b, c, d = ...
+  if select("#", ...) > 4 or HAS_ADDRESS[type(a)] or HAS_ADDRESS[type(b)] or HAS_ADDRESS[type(c)]
+    or HAS_ADDRESS[type(d)] then
+    return (charge_for(format(pattern, without_addresses(...))))
+  end
+  return (charge_for(format(pattern, ...)))
 end
 
 function safe_string.rep(text, count, separator)

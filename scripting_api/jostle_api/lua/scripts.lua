@@ -27,14 +27,19 @@ local function other_language(language)
   return language == "lua" and "behavior" or "lua"
 end
 
+-- Apart from `convert`, because the JIT compiles no function that makes a closure.
+local function converting(fn, language)
+  return function(...)
+    return convert_all(language, fn(convert_all(other_language(language), ...)))
+  end
+end
+
 --- `value`, which comes from the other language, in the form that `language` works with.
 function scripts.convert(value, language)
   if type(value) ~= "function" then
     return (collections.copy_for(language, value))
   end
-  return function(...)
-    return convert_all(language, value(convert_all(other_language(language), ...)))
-  end
+  return (converting(value, language))
 end
 
 --- Whether a global is the runtime's doing, and not one of the script's variables.

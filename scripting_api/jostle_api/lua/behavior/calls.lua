@@ -37,7 +37,18 @@ function calls.map_result(value)
 end
 
 local function call_lua(fn, ...)
-  local arguments, count = { ... }, select("#", ...)
+  -- The JIT compiles these common cases, which have no loop, as a part of their caller.
+  local count, a, b, c = select("#", ...), ...
+  if count == 0 then
+    return (from_lua((fn())))
+  elseif count == 1 then
+    return (from_lua((fn(to_lua(a)))))
+  elseif count == 2 then
+    return (from_lua((fn(to_lua(a), to_lua(b)))))
+  elseif count == 3 then
+    return (from_lua((fn(to_lua(a), to_lua(b), to_lua(c)))))
+  end
+  local arguments = { ... }
   for i = 1, count do
     arguments[i] = to_lua(arguments[i])
   end

@@ -4,24 +4,28 @@ local clock = require("clock")
 
 local counters = {}
 
+-- A counter is an array, because that takes one piece of memory where fields would take two.
+local TICKS, COUNTED_AT, LATE = 1, 2, 3
+local DONE = -1 -- in TICKS
+
 --- The counter, or nil if this tick has been counted already.
 local function count(instance, key)
   local counter = instance.machine.counters[key]
   if not counter then
-    counter = { ticks = 0, counted_at = -1, late = 0, done = false }
+    counter = { 0, -1, 0 }
     instance.machine.counters[key] = counter
   end
-  if counter.done or counter.counted_at == clock.tick then
+  if counter[TICKS] == DONE or counter[COUNTED_AT] == clock.tick then
     return nil
   end
-  counter.ticks, counter.counted_at = counter.ticks + 1, clock.tick
+  counter[TICKS], counter[COUNTED_AT] = counter[TICKS] + 1, clock.tick
   return counter
 end
 
 function counters.after(instance, key, seconds)
   local counter = count(instance, key)
-  if counter and counter.ticks >= clock.ticks_for(seconds) then
-    counter.done = true
+  if counter and counter[TICKS] >= clock.ticks_for(seconds) then
+    counter[TICKS] = DONE
     return true
   end
   return false
@@ -29,13 +33,20 @@ end
 
 function counters.every(instance, key, seconds)
   local counter = count(instance, key)
-  if not counter or counter.ticks < clock.ticks_for(seconds - counter.late) then
+  if not counter or counter[TICKS] < clock.ticks_for(seconds - counter[LATE]) then
     return false
   end
   -- The part of a tick by which this run is late comes off the next period, so nothing drifts.
-  counter.late = math.min(clock.dt, counter.late + counter.ticks / clock.rate - seconds)
-  counter.ticks = 0
+  counter[LATE] = math.min(clock.dt, counter[LATE] + counter[TICKS] / clock.rate - seconds)
+  counter[TICKS] = 0
   return true
+end
+
+--- Lets a machine's counters count again, although the clock stands still.
+function counters.forget_tick(machine)
+  for _, counter in pairs(machine.counters) do
+    counter[COUNTED_AT] = -1
+  end
 end
 
 return counters

@@ -64,12 +64,33 @@ function loops.values(source, must_copy, name)
   return (sequence(source, must_copy, name))
 end
 
---- A map's keys, or nil where the keys are indexes. `must_copy` says that the loop may remove one.
-function loops.keys(source, must_copy)
+--- A map's keys as a list, or nil where the keys are indexes.
+function loops.keys(source)
+  return is_map(source) and maps.methods.keys(source) or nil
+end
+
+-- A loop that cannot change the items ahead of itself reads them in place, through these four.
+
+function loops.live_values(source, name)
   if is_map(source) then
-    return must_copy and maps.methods.keys(source) or containers.keys(source)
+    return collections.is_map(source) and source.values or source
   end
-  return nil
+  return (sequence(source, false, name))
+end
+
+function loops.live_keys(source)
+  return is_map(source) and containers.keys(source) or nil
+end
+
+function loops.live_count(values, keys)
+  return keys and #keys or values.n
+end
+
+function loops.live_item(values, keys, turn)
+  if keys then
+    return (rawget(values, keys[turn]))
+  end
+  return values[turn]
 end
 
 function loops.key(keys, turn)

@@ -5,12 +5,12 @@ local bridge = require("bridge")
 local dispatch = require("dispatch")
 local handles = require("handles")
 local kinds = require("kinds")
-local motion = require("node_motion")
 local nodes = require("nodes")
 local shared = require("sandbox").shared
 local vec3 = require("vec3")
 local vectors = require("behavior.vectors")
 local words = require("behavior.words")
+local world_pose = require("world_pose")
 
 local transform = {}
 
@@ -52,20 +52,10 @@ local function as_point(value, role, name)
   return as_node(value, role, "a vector or a node", name).world_position
 end
 
---- Where a node is, and the field that puts it elsewhere: for most, one that needs no Python.
-local function locate(node)
-  local base = handles.base_of[node]
-  local position = base and motion.get.world_position(base)
-  if position then
-    return position, "position"
-  end
-  return node.world_position, "world_position"
-end
-
 function transform.move_by(subject, offset, name, offset_name)
   local node = as_node(subject, "what 'move' moves", "a node", name)
-  local position, field = locate(node)
-  node[field] = position + as_vector(offset, "what follows 'by'", "a vector", offset_name)
+  node.world_position = node.world_position
+    + as_vector(offset, "what follows 'by'", "a vector", offset_name)
 end
 
 function transform.move_toward(subject, goal, speed, dt, name, goal_name)
@@ -74,12 +64,12 @@ function transform.move_toward(subject, goal, speed, dt, name, goal_name)
   if type(speed) ~= "number" or speed ~= speed then
     words.refuse("the speed of 'move'", "a number", speed)
   end
-  local position, field = locate(node)
+  local position = node.world_position
   if IS_FLAT and not vec3.is(goal) then
     -- In a flat world z only orders the drawing, so chasing a node must not copy its z.
     point = vec3.new(point[1], point[2], position[3])
   end
-  node[field] = vectors.approach(position, point, speed * dt)
+  node.world_position = vectors.approach(position, point, speed * dt)
 end
 
 function transform.rotate(subject, angle, name, angle_name)
@@ -120,9 +110,9 @@ end
 function transform.look_at(subject, goal, name, goal_name)
   local node = as_node(subject, "what 'look' turns", "a node", name)
   local point = as_point(goal, "what follows 'at'", goal_name)
-  local position, field = locate(node)
+  local toward, base = point - node.world_position, handles.base_of[node]
   local face = IS_FLAT and face_in_plane or face_in_space
-  face(node, point - position, field ~= "position" and node.parent)
+  face(node, toward, world_pose.parent_of(base) >= 0 and node.parent)
 end
 
 return transform

@@ -120,8 +120,11 @@ local function equal_tables(a, b, depth)
 end
 
 function equal(a, b, depth)
-  return a == b or type(a) == "table" and type(b) == "table" and not vec3.is(a)
-    and equal_tables(a, b, depth or 1)
+  -- Lua's == would keep the JIT from doing away with a short-lived vector.
+  if vec3.is(a) or vec3.is(b) then
+    return (vec3.metatable.__eq(a, b))
+  end
+  return a == b or type(a) == "table" and type(b) == "table" and equal_tables(a, b, depth or 1)
 end
 values.equal = equal
 

@@ -68,19 +68,34 @@ function waits.cancel_state(instance, state)
   end
 end
 
---- Goes on with the frames that are due, in the order in which they began to wait.
-function waits.resume_due(instance)
-  local machine, behavior, place = instance.machine, instance.behavior, 1
-  while machine.waiting[place] and not instance.suspended do
-    if machine.waiting[place].due > clock.tick then
+local function resume(instance, place)
+  local frame, behavior = take_out(instance.machine, place), instance.behavior
+  local handler = behavior.plan.by_id[frame.handler]
+  local run = behavior.handlers[handler.index]
+  dispatch.call(instance, handler.trigger, run, instance.node, nil, nil, frame)
+end
+
+local function resume_each(instance, waiting)
+  local place = 1
+  while waiting[place] and not instance.suspended do
+    if waiting[place].due > clock.tick then
       place = place + 1
     else
-      local frame = take_out(machine, place)
-      local handler = behavior.plan.by_id[frame.handler]
-      local run = behavior.handlers[handler.index]
-      dispatch.call(instance, handler.trigger, run, instance.node, nil, nil, frame)
+      resume(instance, place)
       place = 1 -- the run may have cancelled any of the others
     end
+  end
+end
+
+--- Goes on with the frames that are due, in the order in which they began to wait.
+function waits.resume_due(instance)
+  local machine = instance.machine
+  local waiting = machine.waiting
+  -- A lone frame needs no loop, which the JIT could not compile as a part of its caller's.
+  if waiting[2] then
+    resume_each(instance, waiting)
+  elseif waiting[1] and waiting[1].due <= clock.tick then
+    resume(instance, 1)
   end
   if instance.suspended and machine.waiting[1] then
     timers.wake(instance, clock.tick + 1)
