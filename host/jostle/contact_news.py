@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
+from array import array
 from typing import TYPE_CHECKING, Final
 
-from jostle_api.values import Handle, Hit
+import numpy as np
+
+from jostle_api.values import Hit
 from jostle_api.wire import Numbers
-from jostle_physics.contacts import Contact
+from jostle_physics import ledger
+from jostle_physics.contact_changes import Changes, Contact, in_order
 from jostle_physics.entity import Entity
 
 if TYPE_CHECKING:
@@ -16,20 +20,17 @@ if TYPE_CHECKING:
 _EVENTS: Final = {
     phase: (f"collision_{phase}", f"trigger_{phase}") for phase in ("enter", "stay", "exit")
 }
-_EVENT_NAMES: Final = tuple(name for names in _EVENTS.values() for name in names)
-# Likewise the scripts' hook, with its place in the list that lua/contacts.lua has.
-_HOOKS: Final = {
-    phase: [(f"on_{name}", _EVENT_NAMES.index(name) + 1) for name in names]
-    for phase, names in _EVENTS.items()
-}
+_EVENT_NAMES: Final = frozenset(name for names in _EVENTS.values() for name in names)
+_HOOKS: Final = {phase: [f"on_{name}" for name in names] for phase, names in _EVENTS.items()}
 
 
-def tell_contacts(game: Game, changes: list[Contact]) -> None:
+def tell_contacts(game: Game, changes: Changes) -> None:
     """Tell the step's enters and exits, and then its stays."""
-    if contacts := changes + _stays(game):
-        if not game.events.listeners.keys().isdisjoint(_EVENT_NAMES):
-            _tell_host(game, contacts)
-        _tell_scripts(game, contacts)
+    stays = _stays(game)
+    if stays or changes.records or changes.rows is not None:
+        if not _EVENT_NAMES.isdisjoint(game.events.listeners):
+            _tell_host(game, [*changes, *stays])
+        _tell_scripts(game, changes, stays)
 
 
 def _stays(game: Game) -> list[Contact]:
@@ -47,20 +48,25 @@ def _tell_host(game: Game, contacts: list[Contact]) -> None:
             events.tell_host(name, Hit(*nodes, point, normal, 0.0, speed, impulse), entity)
 
 
-def _tell_scripts(game: Game, contacts: list[Contact]) -> None:
-    numbers = Numbers()
+def _tell_scripts(game: Game, changes: Changes, stays: list[Contact]) -> None:
+    """Lua takes them all as the ledger's rows, and picks from those what its scripts hear."""
+    numbers: list[float] = []
     named: list[Entity] = []
-    for phase, trigger, entity, other, part, other_part, point, normal, speed, impulse in contacts:
-        hook, place = _HOOKS[phase][trigger]
-        if hook in entity.handle._hooks:
-            numbers += (place, entity.id, other.id, part.id, other_part.id, speed, impulse)
-            numbers += point
-            numbers += normal
-            if part is entity and other_part is other:
-                if not (other.handle._in_lua and other.alive):
+    for turn, records in (*enumerate(changes.records), (ledger.STAY, stays)):
+        for phase, trigger, entity, other, part, other_part, point, normal, *strength in records:
+            if _HOOKS[phase][trigger] in entity.handle._hooks:
+                numbers += (turn, trigger, entity.id, other.id, part.id, other_part.id, *strength)
+                numbers += point
+                numbers += normal
+                if part is not entity or other_part is not other:
+                    named += (other, part, other_part)
+                elif not (other.handle._in_lua and other.alive):
                     named.append(other)
-            else:
-                named += (other, part, other_part)
-    if numbers:
-        strangers: list[Handle] = [entity.handle for entity in dict.fromkeys(named)]
-        game.runtime.contacts(numbers, strangers)
+    if changes.rows is None and not numbers:
+        return
+    packed = array("d", numbers).tobytes()
+    if (rows := changes.rows) is not None:
+        if numbers:
+            rows = np.concatenate((rows, np.frombuffer(packed).reshape(-1, ledger.WIDTH)))
+        packed = in_order(rows).tobytes()
+    game.runtime.contacts(Numbers(packed), [entity.handle for entity in dict.fromkeys(named)])

@@ -7,29 +7,15 @@ A part hears the same of its own collider.
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import cache, reduce
-from typing import Literal, NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias
 
+from jostle_physics import ledger
+from jostle_physics.contact_changes import Changes, Contact, Phase
 from jostle_physics.entity import Entity
 from jostle_physics.vectors import Vec3
 from jostle_physics.world import ColliderId, StepEvents, Touch, World
 
-Phase: TypeAlias = Literal["enter", "stay", "exit"]
 _Pair: TypeAlias = tuple[ColliderId, ColliderId]
-
-
-class Contact(NamedTuple):
-    """What one node is told. The other side has a record of its own."""
-
-    phase: Phase
-    trigger: bool
-    entity: Entity  # who is told: a body, a lone collider or a part
-    other: Entity  # a body or a lone collider; in an exit, it may have been removed
-    part: Entity  # the nodes whose colliders touch
-    other_part: Entity
-    point: Vec3
-    normal: Vec3  # pointing at `entity`
-    speed: float  # of closing, before the solver; 0 in an exit
-    impulse: float  # N·s; 0 in an exit
 
 
 class Owner(NamedTuple):
@@ -80,17 +66,32 @@ class Contacts:
         self.supplied: dict[_Pair, Touch] = {}  # characters' touches, which the world cannot see
         self._begun: list[Contact] = []  # the last step's enters, before any were merged
         self._blows: dict[Entity, list[Contact]] | None = None
+        self._ledger = world.ledger
+        self._members: dict[Entity, ColliderId] = {}  # of the ledger
+        self._by_id: dict[int, Entity] = {}  # those, and the ones that left it since the last step
+        self._left: list[Entity] = []
+        self._changes = self._nothing = Changes((), None, {})
+        if self._ledger:
+            self._ledger.keeper = self
 
-    def digest(self, events: StepEvents) -> list[Contact]:
+    def digest(self, events: StepEvents) -> Changes:
         """A step's exits, then its enters, each by node id; then the exits of passing touches."""
         self._steps += 1
         self._begun, self._blows = [], None
-        if not events.began and not events.ended:
-            return []
+        while self._left:
+            if (entity := self._left.pop()) not in self._members:
+                self._by_id.pop(entity.id, None)
+        rows = self._ledger.rows if self._ledger else None
+        records = self._sort_out(events) if events.began or events.ended else ()
+        is_quiet = rows is None and not records
+        self._changes = self._nothing if is_quiet else Changes(records, rows, self._by_id)
+        return self._changes
+
+    def _sort_out(self, events: StepEvents) -> tuple[list[Contact], ...]:
         # Beginnings count first, so that a contact outlives the collider that an edit replaced.
-        enters = self._begin(events.began)
+        enters = self._begin(events.began, self._steps, self._begun)
         exits, passing = self._end(events.ended)
-        return _in_order(exits) + _in_order(enters) + _in_order(passing)
+        return _in_order(exits), _in_order(enters), _in_order(passing)
 
     def _records(self, phase: Phase, touch: Touch) -> list[Contact]:
         """What the two bodies would be told of a touch, and then their parts."""
@@ -108,12 +109,12 @@ class Contacts:
             records.append(records[1]._replace(entity=b_part))
         return records
 
-    def _begin(self, touches: list[Touch]) -> _Records:
+    def _begin(self, touches: list[Touch], step: int, begun: list[Contact]) -> _Records:
         enters: _Records = {}
-        step, by_entity = self._steps, self._meetings
+        by_entity = self._meetings
         for touch in touches:
             pair, records = touch[:2], self._records("enter", touch)
-            self._begun += records[:2]
+            begun += records[:2]
             joined = self._pairs[pair] = []
             for record in records:
                 entity = record.entity
@@ -147,25 +148,49 @@ class Contacts:
                     (passing if entered == step else exits)[key] = _bare("exit", last)
         return exits, passing
 
+    def admit(self, collider: ColliderId) -> int | None:
+        """For the ledger. A body may still have contacts through a collider that it has lost."""
+        body, part, _ = self.owners.get(collider) or (None, None, None)
+        if body is None or part is not body or "character" in body.components:
+            return None
+        meetings = self._meetings.get(body, {}).values()
+        if any(collider not in pair for _, _, pairs in meetings for pair in pairs):
+            return None
+        self._members[body], self._by_id[body.id] = collider, body
+        return body.id
+
+    def take_back(self, collider: ColliderId, touches: list[tuple[Touch, bool]]) -> None:
+        body = self.owners[collider].body
+        del self._members[body]
+        self._left.append(body)
+        for touch, is_new in touches:
+            self._begin([touch], self._steps if is_new else 0, [])
+
+    def _meetings_of(self, entity: Entity) -> dict[int, _Meeting]:
+        if self._ledger and entity in self._members:
+            self._ledger.release(self._members[entity])
+        return self._meetings.get(entity, {})
+
     def blows(self, body: Entity) -> list[Contact]:
         """A record for each pair of solid colliders that began to touch in the last step."""
         if self._blows is None:
             self._blows = {}
-            for record in self._begun:
+            begun = self._begun + self._changes.listed(ledger.ENTER, 0.0)
+            for record in sorted(begun, key=lambda each: each.other.id):
                 if not record.trigger:
                     self._blows.setdefault(record.entity, []).append(record)
         return self._blows.get(body, [])
 
     def touching(self, entity: Entity, other: Entity) -> bool:
         """Whether a node had a solid contact with a body after the last step."""
-        return _key(entity, other, False) in self._meetings.get(entity, ())
+        return _key(entity, other, False) in self._meetings_of(entity)
 
     def staying(self, entities: Iterable[Entity]) -> list[Contact]:
         """The contacts of these nodes that began before the last step and lasted through it."""
         stays: _Records = {}
         records_of = cache(self._current)  # both sides may ask
         for entity in entities:
-            for key, (last, entered, pairs) in self._meetings.get(entity, {}).items():
+            for key, (last, entered, pairs) in self._meetings_of(entity).items():
                 if entered < self._steps:
                     own = [
                         each for pair in pairs for each in records_of(pair) if each.entity is entity

@@ -11,7 +11,7 @@ from jostle_physics.fields import Declared, Field
 from jostle_physics.vectors import Vec3
 
 if TYPE_CHECKING:
-    from jostle_physics.contacts import Contact
+    from jostle_physics.contact_changes import Changes
     from jostle_physics.entity import Entity
 
 SURFACES: Final = ("default", "wood", "metal", "stone", "dirt", "glass", "flesh")
@@ -68,11 +68,14 @@ class Impacts:
             data |= {"point": point, "speed": speed, "volume": rule["volume"] * loudness}
             self._waiting.append((entity, data))
 
-    def hear(self, contacts: Iterable[Contact]) -> None:
+    def hear(self, changes: Changes) -> None:
         """Add an impact for each moving body that has just hit something."""
-        for contact in contacts if self._rules else ():
+        if not self._rules:
+            return
+        slowest = min(rule["min_speed"] for rules in self._rules.values() for rule in rules)
+        for contact in changes.enters(slowest):
             entity = contact.entity
-            if contact.phase != "enter" or contact.trigger or entity.body_entity is not entity:
+            if contact.trigger or entity.body_entity is not entity:
                 continue
             body, collider = entity.components.get("body"), contact.part.components.get("collider")
             if body is None or body._values["type"] != "static":

@@ -10,7 +10,8 @@ from jostle_physics.backends import create_world
 from jostle_physics.component import Component, System
 from jostle_physics.components import COMPONENTS
 from jostle_physics.components.collider import Collider
-from jostle_physics.contacts import Contact, Contacts
+from jostle_physics.contact_changes import Changes, Contact
+from jostle_physics.contacts import Contacts
 from jostle_physics.entity import Entity
 from jostle_physics.errors import BadValueError, FieldError
 from jostle_physics.ignored import IgnoredPairs
@@ -42,7 +43,7 @@ class Notice(NamedTuple):
 
 
 class StepReport(NamedTuple):
-    contacts: list[Contact]
+    contacts: Changes
     notices: list[Notice]
 
 

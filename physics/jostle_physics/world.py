@@ -16,6 +16,7 @@ from typing import NamedTuple, NewType, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from jostle_physics.ledger import Ledger
 from jostle_physics.native_rays import NativeRays
 from jostle_physics.vectors import ONE, UNIT_Y, UNIT_Z, ZERO, Vec3
 
@@ -233,6 +234,8 @@ class Mould:
 
 class World(ABC):
     """One engine's world. Every change is seen by the next query, except a glide."""
+
+    ledger: Ledger | None = None
 
     @property
     @abstractmethod

@@ -74,6 +74,7 @@ class Runtime:
             {
                 "settings": self._settings,
                 "did_you_mean": lambda name, choices: did_you_mean(str(name), sorted(choices)),
+                "node": lambda id: services.node_by_id(id, None),
                 "identity": lambda node: [node.name, list(node.tags)],
                 "get_field": getattr,
                 "set_field": setattr,

@@ -36,8 +36,8 @@ _FIRST_CAPACITY: Final = 4096
 _EXACT_INTEGERS: Final = 2.0**53
 
 
-class Numbers(list[float]):
-    """A list that crosses in one piece. Lua gets a plain table, with the count in `n`."""
+class Numbers(bytes):
+    """Doubles that cross in one piece. Lua gets a plain table, with the count in `n`."""
 
 
 class Wire:
@@ -71,11 +71,13 @@ class Wire:
         writer = _Writer()
         writer.put(value)
         writer.put_items()
-        numbers = writer.numbers
+        numbers = array("d", writer.numbers)
+        for place, block in reversed(writer.blocks):
+            numbers[place:place] = array("d", block)
         while len(numbers) > len(self.cells):
             if not self.grow():
                 raise BadValueError("is more data than scripts may hold (limits: memory)")
-        self.cells[: len(numbers)] = array("d", numbers)
+        self.cells[: len(numbers)] = numbers
         return b"".join(writer.strings)
 
     def raw(self) -> bytes:
@@ -99,10 +101,11 @@ def encode_text(text: str) -> bytes:
 
 
 class _Writer:
-    __slots__ = ("containers", "numbered", "numbers", "strings")
+    __slots__ = ("blocks", "containers", "numbered", "numbers", "strings")
 
     def __init__(self) -> None:
         self.numbers: list[float] = [0.0, 1.0]
+        self.blocks: list[tuple[int, Numbers]] = []  # each with its place among the numbers
         self.strings: list[bytes] = []
         self.containers: list[Any] = []
         self.numbered: dict[int, int] = {}
@@ -135,8 +138,8 @@ class _Writer:
 
     def _put_rare(self, value: Any) -> None:
         if type(value) is Numbers:
-            self.numbers += (NUMBERS, len(value))
-            self.numbers += value
+            self.numbers += (NUMBERS, len(value) // 8)
+            self.blocks.append((len(self.numbers), value))
         elif isinstance(value, Entity):
             self._put_node(value.handle)
         elif isinstance(value, Color):

@@ -1,18 +1,21 @@
 -- Brings a step's contacts to the hooks that wait for them; contact_news.py is the other side.
 
+local bridge = require("bridge")
 local dispatch = require("dispatch")
 local handles = require("handles")
 local hit = require("hit")
 local instances = require("instances")
 
+-- By a contact's turn, and then by whether it is a trigger's.
 local HOOKS = {
+  [0] = "on_collision_exit", "on_trigger_exit",
   "on_collision_enter", "on_trigger_enter",
-  "on_collision_stay", "on_trigger_stay",
   "on_collision_exit", "on_trigger_exit",
+  "on_collision_stay", "on_trigger_stay",
 }
--- Where each of a contact's numbers is, after the hook's place in HOOKS. Nodes come as ids.
-local NODE, OTHER, PART, OTHER_PART, SPEED, IMPULSE, POINT, NORMAL = 1, 2, 3, 4, 5, 6, 7, 10
-local WIDTH = 13
+-- The columns of a row, as in ledger.py.
+local TURN, TRIGGER, NODE, OTHER, PART, OTHER_PART, SPEED, IMPULSE = 0, 1, 2, 3, 4, 5, 6, 7
+local POINT, NORMAL, WIDTH = 8, 11, 14
 
 local BEGINS_CONTACT = { on_collision_enter = true, on_trigger_enter = true }
 local ENDS_CONTACT = { on_collision_exit = true, on_trigger_exit = true }
@@ -35,23 +38,41 @@ local function hears(instance, hook, other)
   return not was_missed and (runs or ENDS_CONTACT[hook] and instance.started)
 end
 
---- Puts handles in place of ids, before any hook can change who is in the world.
-local function find_nodes(contacts, strangers)
-  local by_id = {}
-  for i = 1, strangers.n do
-    by_id[handles.record(strangers[i]).id] = strangers[i]
+local function has_hook(record, hook)
+  local listeners = record.instances
+  for i = 1, #listeners do
+    if listeners[i].program.hook_keys[hook] then
+      return true
+    end
   end
+  return false
+end
+
+local function node_of(id, strangers)
+  local record = handles.by_id(id)
+  return record and record.handle or strangers[id] or bridge.ask("node", id)
+end
+
+--- Before any hook can change the world: puts a hook's name in place of each turn, or false if
+--- nobody listens, and the listener's record and the other nodes' handles in place of their ids.
+local function address(contacts, strangers)
   for at = 1, contacts.n, WIDTH do
-    for place = at + NODE, at + OTHER_PART do
-      local id = contacts[place]
-      contacts[place] = by_id[id] or handles.by_id(id).handle
+    local hook = HOOKS[2 * contacts[at + TURN] + contacts[at + TRIGGER]]
+    local record = handles.by_id(contacts[at + NODE])
+    if record and has_hook(record, hook) then
+      contacts[at + TURN], contacts[at + NODE] = hook, record
+      contacts[at + OTHER] = node_of(contacts[at + OTHER], strangers)
+      contacts[at + PART] = node_of(contacts[at + PART], strangers)
+      contacts[at + OTHER_PART] = node_of(contacts[at + OTHER_PART], strangers)
+    else
+      contacts[at + TURN] = false
     end
   end
 end
 
 --- Each script gets a hit of its own, since Lua cannot stop a write to one.
 local function tell(instance, contacts, at)
-  local hook, other = HOOKS[contacts[at]], contacts[at + OTHER]
+  local hook, other = contacts[at + TURN], contacts[at + OTHER]
   if hears(instance, hook, other) then
     dispatch.hook(instance, hook, other, hit.packed(
       other, contacts[at + PART], contacts[at + OTHER_PART],
@@ -62,12 +83,18 @@ local function tell(instance, contacts, at)
   end
 end
 
---- `strangers` holds those of the nodes that may be new to Lua, or may have left the world.
+--- `strangers` holds those of the nodes that have left the world, and some that are new to Lua.
 return function(contacts, strangers)
-  find_nodes(contacts, strangers)
+  local by_id = {}
+  for i = 1, strangers.n do
+    by_id[handles.record(strangers[i]).id] = strangers[i]
+  end
+  address(contacts, by_id)
   for at = 1, contacts.n, WIDTH do
-    for _, instance in ipairs(handles.record(contacts[at + NODE]).instances) do
-      tell(instance, contacts, at)
+    if contacts[at + TURN] then
+      for _, instance in ipairs(contacts[at + NODE].instances) do
+        tell(instance, contacts, at)
+      end
     end
   end
 end

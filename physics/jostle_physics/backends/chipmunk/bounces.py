@@ -10,6 +10,9 @@ from collections import Counter
 from collections.abc import Collection, Iterable
 from typing import Final
 
+import numpy as np
+from numpy.typing import NDArray
+
 from jostle_physics.backends.chipmunk.records import Fixture
 from jostle_physics.backends.chipmunk.shapes import ATTENDED
 
@@ -19,8 +22,8 @@ _LEAST_CALLS: Final = 500
 
 
 class Bounces:
-    def __init__(self, fixtures: Collection[Fixture]) -> None:
-        self._fixtures = fixtures
+    def __init__(self, fixtures: Collection[Fixture], ties: NDArray[np.int32]) -> None:
+        self._fixtures, self._ties = fixtures, ties
         self._usual: float | None = None  # none until the shapes differ from how they were made
         self._next_survey = _LEAST_CALLS
 
@@ -32,7 +35,7 @@ class Bounces:
         touches = Counter({self._usual or 0.0: 0})
         for fixture in self._fixtures:
             if fixture.solid.definition.type == "dynamic" and not fixture.definition.trigger:
-                touches[fixture.definition.restitution] += len(fixture.pairs)
+                touches[fixture.definition.restitution] += int(self._ties[fixture.solid.row])
         [(commonest, count)] = touches.most_common(1)
         if count > 1.5 * touches[self._usual or 0.0]:
             self._usual = commonest

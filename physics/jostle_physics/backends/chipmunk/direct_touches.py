@@ -51,7 +51,7 @@ class DirectTouches(Touches):
 
     def listen(self) -> None:
         super().listen()
-        BareCallbacks(self._space, self._begin_at, self._separate_at)
+        self._callbacks = BareCallbacks(self._space, self._begin_at, self._separate_at)
 
     def begin(self, arbiter: pymunk.Arbiter, space: pymunk.Space, data: object) -> None:
         self._begin_at(address(arbiter._arbiter))
@@ -70,14 +70,17 @@ class DirectTouches(Touches):
             self._plain[at] = _Plain(fixture.id, fixture, shape, drawn)
         return self._plain.get(at)
 
+    def _are_plain(self, a: int, b: int, arbiter: int) -> bool:
+        if a in self._plain and b in self._plain:
+            return True
+        return all(map(self._as_plain, self._wrapped(arbiter).shapes))
+
     def _begin_at(self, arbiter: int) -> None:
         a, b, _ = read_shapes(self._memory, arbiter)
+        if not self._are_plain(a, b, arbiter):
+            super().begin(self._wrapped(arbiter), self._space, None)
+            return
         plain = self._plain
-        if a not in plain or b not in plain:
-            wrapped = self._wrapped(arbiter)
-            if not all(map(self._as_plain, wrapped.shapes)):
-                super().begin(wrapped, self._space, None)
-                return
         first_id, first, first_shape, _ = plain[a]
         second_id, second, second_shape, _ = plain[b]
         is_swapped = first_id > second_id
@@ -86,7 +89,7 @@ class DirectTouches(Touches):
             shapes = (second_shape, first_shape)
         else:
             key, shapes = (first_id, second_id), (first_shape, second_shape)
-        pair = self.pairs.get(key)
+        pair = self._pairs.get(key)
         if pair is None and second.solid.row not in first.solid.ignored:
             pair = self._add(first, second)
             pair.shapes[shapes] = True
@@ -128,7 +131,7 @@ class DirectTouches(Touches):
                 if count > 1:
                     impulse += read_contact(memory, contacts + CONTACT_SIZE)[4]
             if not (nx or ny):
-                self._unstick(pair)
+                self._unstick(pair.first, pair.second)
             elif impulse:
                 began[pair] = _new_tuple(Touch, (*began[pair][:5], impulse))
         self._fresh.clear()
@@ -141,7 +144,7 @@ class DirectTouches(Touches):
             one, other = plain[a], plain[b]
             first_id, first, first_shape, first_sketch = one if one[0] < other[0] else other
             second_id, second, second_shape, second_sketch = other if one[0] < other[0] else one
-            pair, shapes = self.pairs.get((first_id, second_id)), (first_shape, second_shape)
+            pair, shapes = self._pairs.get((first_id, second_id)), (first_shape, second_shape)
             is_solid = pair is not None and pair.solid and pair.shapes.get(shapes)
             if is_solid and (not first.solid.links or may_meet(first.solid, second.solid)):
                 self._gaps.watched[shapes] = first_sketch + second_sketch
@@ -149,7 +152,7 @@ class DirectTouches(Touches):
         super().separate(self._wrapped(arbiter), self._space, None)
 
     def _pair_of(self, shapes: Shapes) -> Pair:
-        return self.pairs[self._fixtures[shapes[0]].id, self._fixtures[shapes[1]].id]
+        return self._pairs[self._fixtures[shapes[0]].id, self._fixtures[shapes[1]].id]
 
     def _unwatch(self, pair: Pair) -> None:
         """Take a pair's shapes from `Gaps`, for a closer look."""
@@ -194,8 +197,3 @@ class DirectTouches(Touches):
 
 def _has_sleeper(pair: Pair) -> bool:
     return pair.first.solid.body.is_sleeping or pair.second.solid.body.is_sleeping
-
-
-def best_touches() -> type[Touches]:
-    """The quickest way that works with the installed pymunk."""
-    return DirectTouches if structs.are_readable() else Touches

@@ -9,7 +9,7 @@ from typing import Any
 
 import pymunk
 
-from jostle_physics.backends.chipmunk.structs import engine
+from jostle_physics.backends.chipmunk.structs import address, engine
 from jostle_physics.errors import BadValueError
 
 Callback = Callable[[pymunk.Arbiter, pymunk.Space, Any], None]
@@ -62,11 +62,20 @@ class BareCallbacks:
         ffi, handler = engine().ffi, space._handlers[None, None]
         # The engine passes two more arguments, which C lets a function ignore.
         self._kept = [ffi.callback("void(uintptr_t)", each) for each in (begin, separate)]
+        self.addresses = [address(each) for each in self._kept]
+        self._handler = handler._handler
         handler.data[BareCallbacks] = self
         _point_at(handler._handler, *self._kept)
         # A dying space reports partings. The collector runs this first, before it frees anything.
         nothing = ffi.addressof(engine().lib, "DoNothing")
         weakref.finalize(self, _point_at, handler._handler, nothing, nothing)
+
+    def divert(self, begin: int, separate: int) -> bool:
+        """Have the engine call C functions that live as long as this, if it still calls ours."""
+        current = [address(self._handler.beginFunc), address(self._handler.separateFunc)]
+        if current == self.addresses:
+            _point_at(self._handler, begin, separate)
+        return current == self.addresses
 
 
 def _point_at(handler: Any, begin: object, separate: object) -> None:

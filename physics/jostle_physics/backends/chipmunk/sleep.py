@@ -1,6 +1,7 @@
 """Sleep, which the engine allows only with some care."""
 
 from collections.abc import Callable
+from functools import partial
 
 import pymunk
 
@@ -15,9 +16,9 @@ def _jointed(solid: Solid) -> list[Solid]:
     return [end for link in solid.links if not link.broken for end in link.solids]
 
 
-def _jointed_or_touching(solid: Solid) -> list[Solid]:
-    pairs = [pair for fixture in solid.colliders for pair in fixture.pairs if pair.solid]
-    return _jointed(solid) + [side.solid for pair in pairs for side in (pair.first, pair.second)]
+def _jointed_or_touching(touches: Touches, solid: Solid) -> list[Solid]:
+    touched = [other for fixture in solid.colliders for other in touches.neighbours(fixture)]
+    return _jointed(solid) + touched
 
 
 def _group(first: Solid, neighbours: Callable[[Solid], list[Solid]]) -> list[Solid]:
@@ -44,7 +45,7 @@ def settle(ready: list[Solid], space: pymunk.Space, table: StateTable, touches: 
     all_ready, seen = set(ready), set[Solid]()
     for solid in ready:
         if solid not in seen:
-            group = _group(solid, _jointed_or_touching)
+            group = _group(solid, partial(_jointed_or_touching, touches))
             seen.update(group)
             if all_ready.issuperset(group):
                 _sleep_together(group, space, table, touches)

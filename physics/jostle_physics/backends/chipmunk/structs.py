@@ -13,6 +13,7 @@ import pymunk
 from jostle_physics.backends.chipmunk.access import Memory
 
 MOST_CORNERS: Final = 6  # a polygon with more keeps them outside its struct
+OUTLINE_AT: Final = 24  # the 8-byte words that all kinds of shape begin with
 
 # Each takes `memory()` and a struct's address.
 # Its two shapes and their bodies, how many contacts it has and where, its normal, and its state.
@@ -52,12 +53,12 @@ def address(pointer: object) -> int:
 
 
 def outline_readers() -> tuple[Memory, Memory]:
-    """For radii and for corners. They count from the end of what all kinds of shape share."""
-    return Memory(24, np.float64), Memory(24, np.complex128)
+    """For radii and for corners."""
+    return Memory(OUTLINE_AT, np.float64), Memory(OUTLINE_AT, np.complex128)
 
 
 def outline_words(shape: pymunk.Shape) -> tuple[int, list[int]] | None:
-    """Where a shape's radius and its corners in the world are, for the `outline_readers`."""
+    """Where a shape's radius and its corners in the world are: in words, less `OUTLINE_AT`."""
     start = address(shape._shape) >> 3
     if isinstance(shape, pymunk.Circle):
         return start + 4, [start + 2]

@@ -7,6 +7,7 @@ engine's slop, so that a rounding error does not end it.
 """
 
 from collections.abc import Iterator
+from operator import attrgetter
 from typing import Any
 
 import numpy as np
@@ -16,6 +17,7 @@ from jostle_physics.backends.chipmunk.one_way import OneWays
 from jostle_physics.backends.chipmunk.overlaps import describe, overlap, within
 from jostle_physics.backends.chipmunk.records import Fixture, Pair, Solid
 from jostle_physics.backends.chipmunk.shapes import ATTENDED
+from jostle_physics.ledger import Ledger
 from jostle_physics.vectors import Vec3
 from jostle_physics.world import ColliderId, Floats, Rows, Touch
 
@@ -47,7 +49,8 @@ class Touches:
         self._fixtures = fixtures
         self._ties = ties  # by row: a count to which each solid touch adds 1
         self._asleep = asleep  # the state table's column
-        self.pairs: dict[_Key, Pair] = {}
+        self._pairs: dict[_Key, Pair] = {}
+        self.ledger: Ledger | None = None
         self._began: dict[Pair, Touch] = {}
         self._ended: list[_Key] = []
         self._unsolved: list[tuple[Pair, pymunk.Arbiter]] = []
@@ -65,12 +68,29 @@ class Touches:
         """Take the space's wildcard handler."""
         self._space.on_collision(begin=self.begin, separate=self.separate)
 
+    def before_step(self) -> None:
+        """Get ready for the engine's callbacks."""
+
+    @property
+    def count(self) -> int:
+        return len(self._pairs)
+
+    def _partners_of(self, fixture: Fixture) -> list[Fixture]:
+        solid_pairs = (pair for pair in fixture.pairs if pair.solid)
+        return [pair.second if pair.first is fixture else pair.first for pair in solid_pairs]
+
+    def neighbours(self, fixture: Fixture) -> list[Solid]:
+        """The bodies that a collider touches solidly. The order in which they wake has effects."""
+        if not self._ties[fixture.solid.row]:
+            return []
+        return [each.solid for each in sorted(self._partners_of(fixture), key=attrgetter("id"))]
+
     def _meet(self, a: pymunk.Shape, b: pymunk.Shape, watched: bool) -> tuple[Pair, float, bool]:
         """Note that two shapes touch. Gives their pair, -1 if swapped, and whether it is new."""
         first, second, sign = self._fixtures[a], self._fixtures[b], 1.0
         if first.id > second.id:
             first, second, a, b, sign = second, first, b, a, -1.0
-        pair = self.pairs.get((first.id, second.id))
+        pair = self._pairs.get((first.id, second.id))
         is_new = pair is None
         pair = pair or self._add(first, second)
         pair.shapes[a, b] = watched or pair.shapes.get((a, b), False)
@@ -80,7 +100,7 @@ class Touches:
 
     def _add(self, first: Fixture, second: Fixture) -> Pair:
         pair = Pair(first, second)
-        self.pairs[pair.key] = pair
+        self._pairs[pair.key] = pair
         first.pairs[pair] = second.pairs[pair] = None
         if pair.solid:
             self._ties[first.solid.row] += 1
@@ -112,7 +132,7 @@ class Touches:
             self._unsolved.append((pair, arbiter))
 
     def _passes(self, first: Fixture, second: Fixture, found: pymunk.ContactPointSet) -> bool:
-        if (min(first.id, second.id), max(first.id, second.id)) in self.pairs:
+        if (min(first.id, second.id), max(first.id, second.id)) in self._pairs:
             return False
         return self.one_ways.is_passing(first, second) or self.one_ways.refuses(
             first, second, found
@@ -160,14 +180,14 @@ class Touches:
         self.one_ways.end_passing((a, b))
         if first.id > second.id:
             first, second, a, b = second, first, b, a
-        pair = self.pairs.get((first.id, second.id))
+        pair = self._pairs.get((first.id, second.id))
         if pair is not None and (a, b) in pair.shapes:
             pair.shapes[a, b] = False
             self._doubted[pair] = None
 
     def _end(self, pair: Pair) -> None:
         first, second = pair.first, pair.second
-        del self.pairs[pair.key], first.pairs[pair], second.pairs[pair]
+        del self._pairs[pair.key], first.pairs[pair], second.pairs[pair]
         self._doubted.pop(pair, None)
         if pair.solid:
             self._ties[first.solid.row] -= 1
@@ -230,13 +250,13 @@ class Touches:
             impulse = abs(arbiter.total_impulse.dot(touch.normal[:2]))
             self._began[pair] = Touch(*touch[:5], touch.impulse + impulse)
             if not impulse and arbiter.normal == (0, 0):
-                self._unstick(pair)
+                self._unstick(pair.first, pair.second)
         self._unsolved.clear()
         self._on_seams.clear()
 
-    def _unstick(self, pair: Pair) -> None:
+    def _unstick(self, first: Fixture, second: Fixture) -> None:
         """The engine finds no way to part concentric shapes, such as two spawned at one point."""
-        for solid in (pair.second.solid, pair.first.solid):
+        for solid in (second.solid, first.solid):
             if solid.definition.type == "dynamic":
                 solid.body.position += (0.0, self._space.collision_slop)
                 return
@@ -281,7 +301,7 @@ class Touches:
         return began, ended
 
     def current(self, key: _Key) -> Touch | None:
-        pair = self.pairs.get(key)
+        pair = self._pairs.get(key)
         if pair is None:
             return None
         overlaps = ((shapes, overlap(*shapes)) for shapes in pair.shapes)

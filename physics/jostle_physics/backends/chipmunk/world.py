@@ -15,10 +15,10 @@ from jostle_physics.backends.chipmunk.bounces import Bounces
 from jostle_physics.backends.chipmunk.casts import Casts
 from jostle_physics.backends.chipmunk.ccd import Ccd
 from jostle_physics.backends.chipmunk.chains import Chains
-from jostle_physics.backends.chipmunk.direct_touches import best_touches
 from jostle_physics.backends.chipmunk.exchange import Exchange
 from jostle_physics.backends.chipmunk.glides import Glides
 from jostle_physics.backends.chipmunk.joints import ERROR_BIAS, Link, discard, position_lock
+from jostle_physics.backends.chipmunk.ledger import best_touches
 from jostle_physics.backends.chipmunk.moulds import ReusingMould
 from jostle_physics.backends.chipmunk.native_rays import ChipmunkRays, can_cast_natively
 from jostle_physics.backends.chipmunk.passes import Passes
@@ -106,7 +106,8 @@ class ChipmunkWorld(World):
         if settings.allow_sleep:
             space.sleep_time_threshold = max(_SLEEP_AFTER, 2 / settings.tick_rate)
         self._touches.listen()
-        self._bounces = Bounces(self._fixtures.values())
+        self.ledger = self._touches.ledger
+        self._bounces = Bounces(self._fixtures.values(), self._exchange.ties)
         self.set_gravity(settings.gravity)
 
     @property
@@ -129,11 +130,12 @@ class ChipmunkWorld(World):
     def step(self, dt: float, substeps: int) -> StepEvents:
         iterations = usual = self._space.iterations
         if self._passes:
-            iterations = max(usual, self._passes.affordable(len(self._touches.pairs)))
+            iterations = max(usual, self._passes.affordable(self._touches.count))
         substeps, self._space.iterations = self._chains.effort(substeps, iterations)
         exchange, touches, slice_dt = self._exchange, self._touches, dt / substeps
         broken: list[tuple[JointId, float]] = []
         exchange.take_pushes(slice_dt, substeps)
+        touches.before_step()
         if touches.has_survey:
             self._casts.refile()
             anything_asleep = bool(exchange.access.bodies(exchange.moving).asleep().any())
@@ -234,9 +236,8 @@ class ChipmunkWorld(World):
         return shapes
 
     def _wake_neighbours(self, fixture: Fixture) -> None:
-        for pair in fixture.pairs:
-            if pair.solid:
-                self.wake((pair.second if pair.first is fixture else pair.first).solid.row)
+        for solid in self._touches.neighbours(fixture):
+            self.wake(solid.row)
 
     def remove_body(self, body: int) -> None:
         solid = self._solids[body]
@@ -313,7 +314,7 @@ class ChipmunkWorld(World):
                 self._wake_neighbours(fixture)
             self._unlock(solid)
             self._lock(solid)
-        elif any(fixture.pairs for fixture in solid.colliders):
+        elif any(each.pairs or self._touches.neighbours(each) for each in solid.colliders):
             self._space.add(*self._lift(solid))
         else:
             self._space.reindex_shapes_for_body(native)
@@ -382,6 +383,8 @@ class ChipmunkWorld(World):
             partners = self._ignored[row] = partners | {other} if ignored else partners - {other}
             if row in self._solids:
                 self._solids[row].ignored = partners
+                for fixture in self._solids[row].colliders:
+                    self._touches.doubt(fixture)
         if first in self._solids and second in self._solids:
             self.wake(first)
             self.wake(second)
@@ -398,6 +401,8 @@ class ChipmunkWorld(World):
 
     def _install(self, fixture: Fixture, *with_it: pymunk.Body) -> None:
         self._fixtures[fixture.id] = fixture
+        if len(fixture.solid.colliders) == 1:
+            self._touches.doubt(*fixture.solid.colliders)  # it is no longer alone
         fixture.solid.colliders[fixture] = None
         shapes = fixture.live_shapes
         for shape in shapes:
