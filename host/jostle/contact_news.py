@@ -56,8 +56,8 @@ def _tell_scripts(game: Game, changes: Changes, stays: list[Contact]) -> None:
         for phase, trigger, entity, other, part, other_part, point, normal, *strength in records:
             if _HOOKS[phase][trigger] in entity.handle._hooks:
                 numbers += (turn, trigger, entity.id, other.id, part.id, other_part.id, *strength)
-                numbers += point
-                numbers += normal
+                numbers.extend(point)
+                numbers.extend(normal)
                 if part is not entity or other_part is not other:
                     named += (other, part, other_part)
                 elif not (other.handle._in_lua and other.alive):
