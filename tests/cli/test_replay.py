@@ -2,6 +2,10 @@
 
 import json
 
+from typer.testing import CliRunner
+
+from jostle.cli import make_app
+from jostle.ticker import Ticker
 from kit import GROUND, scripted
 
 SCATTER = """
@@ -35,3 +39,16 @@ def test_a_file_that_is_no_recording_is_a_wrong_call(project):
         done = project.jostle(*call)
         assert done.returncode == 2
         assert "scene.json: error[recording]: this is not a Jostle" in done.stdout + done.stderr
+
+
+def test_a_film_is_taken_of_the_one_run(project, monkeypatch):
+    project.save(GROUND)
+    with project.load(record=project.root / "run.jsonl") as host:
+        host.step(6)
+    ticks, run_tick = [], Ticker.run_tick
+    monkeypatch.setattr(Ticker, "run_tick", lambda self: ticks.append(run_tick(self)))
+    monkeypatch.chdir(project.root)
+    result = CliRunner().invoke(
+        make_app(), ["replay", "run.jsonl", "--gif", "a.gif", "--size", "32x32"]
+    )
+    assert (result.exit_code, len(ticks), (project.root / "a.gif").exists()) == (0, 6, True)
