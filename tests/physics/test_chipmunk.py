@@ -38,6 +38,19 @@ def test_both_ways_give_the_same_bits(plain_bench, monkeypatch):
     assert run() == direct
 
 
+@pytest.mark.parametrize("fallers", [1, 9])
+def test_sleepers_lie_still_among_few_or_many_that_move(plain_bench, fallers):
+    falling = [crate(f"f{n}", (200 + 2 * n, -50)) for n in range(fallers)]
+    sleepers = [crate(f"s{n}", (2 * n, 0.6)) for n in range(3)]
+    world = plain_bench(GROUND, sleepers[0], *falling, *sleepers[1:]).step(90)
+    before = [world[f"s{n}"].position for n in range(3)]
+    world.step(5)
+    for n, position in enumerate(before):
+        sleeper = world[f"s{n}"]
+        assert (sleeper.asleep, sleeper.position, sleeper.velocity) == (True, position, (0, 0, 0))
+    assert world["f0"].velocity.y == pytest.approx(-9.81 * 95 / 60)
+
+
 def test_native_objects(bench):
     world = bench(crate("a", (1, 2), children=[fixture("part")]), {"name": "bare"})
     assert world.sim.native(world["part"]).position == (1, 2)
