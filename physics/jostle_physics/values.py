@@ -20,6 +20,7 @@ T = TypeVar("T")
 # Within these, the products and quotients that a solver forms stay finite.
 LARGEST: Final = 1e15
 SMALLEST: Final = 1e-9
+_PLAIN: Final = (float, int)
 
 
 def describe(value: object) -> str:
@@ -168,6 +169,11 @@ def _components(value: object, z: float, parse: Callable[[object], float]) -> Ve
 
 def vector(value: object) -> Vec3:
     """A list, tuple, array or {x, y, z} map. Without z, it is 0."""
+    if (type(value) is Vec3 or type(value) is tuple) and 2 <= len(value) <= 3:
+        x, y, z = value if len(value) == 3 else (*value, 0.0)
+        is_plain = type(x) in _PLAIN and type(y) in _PLAIN and type(z) in _PLAIN
+        if is_plain and abs(x) <= LARGEST and abs(y) <= LARGEST and abs(z) <= LARGEST:
+            return tuple.__new__(Vec3, (float(x), float(y), float(z)))
     return _components(value, 0.0, number)
 
 

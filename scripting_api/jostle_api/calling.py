@@ -18,6 +18,7 @@ from jostle_physics.spelling import did_you_mean, fold
 _NO_KEYWORDS: Mapping[str, Any] = {}
 # What can stand for a vector or a point by itself.
 _WHOLE = (tuple, list, dict, np.ndarray, Handle)
+_NUMBERS = (float, int, np.number)
 
 
 def call(
@@ -65,7 +66,7 @@ def _bind(
     parameters, given = signature.parameters, list(arguments)
     while given and given[-1] is None and signature.rest is None:
         given.pop()
-    if any(map(_is_number, given)):
+    if sum(map(_is_number, given)) > 1:
         given = _gather_loose_numbers(builtin, given)
     if keywords:
         keywords = _place_keywords(parameters, given, keywords)
@@ -101,7 +102,7 @@ def _convert(builtin: Builtin, game: Game, parameter: Parameter, value: object) 
 
 
 def _is_number(value: object) -> bool:
-    return isinstance(value, float | int | np.number) and not isinstance(value, bool)
+    return isinstance(value, _NUMBERS) and not isinstance(value, bool)
 
 
 def _gather_loose_numbers(builtin: Builtin, given: list[Any]) -> list[Any]:

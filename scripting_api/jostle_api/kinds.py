@@ -39,6 +39,8 @@ def plain(name: str, parse: Callable[[Any], Any], *, loose: bool = False) -> Kin
 
 
 def _point(game: Game, value: object) -> Vec3:
+    if type(value) is Vec3 or type(value) is tuple:
+        return values.vector(value)
     if isinstance(value, Hit):
         return values.vector(value.point)
     if isinstance(value, Handle | str | int | np.integer) and not isinstance(value, bool):

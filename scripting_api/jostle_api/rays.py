@@ -4,12 +4,20 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from jostle_api.protocol import Game
+from jostle_physics.entity import Entity
 from jostle_physics.queries import Filter
 from jostle_physics.state import STRIDE
 from jostle_physics.vectors import Vec3
 from jostle_physics.world import ALL_LAYERS, ColliderId
 
 _new_tuple = tuple.__new__  # twice as quick as a named tuple's own constructor
+
+
+def _for_lua(body: Entity, part: Entity) -> tuple[int, int, int, int]:
+    """What `handles.node` needs for each."""
+    if not (body.handle._in_lua and part.handle._in_lua):  # a node is slow to write to
+        body.handle._in_lua = part.handle._in_lua = True
+    return body.id, body.row * STRIDE, part.id, part.row * STRIDE
 
 
 class RayServices:
@@ -22,6 +30,7 @@ class RayServices:
             "native_rays": self._native_rays,
             "learn_shape": self._learn_shape,
             "owner_of": self._owner_of,
+            "world_position": self._world_position,
             "layer_bit": self._layer_bit,
             "cast_ray": self._cast_ray,
         }
@@ -40,8 +49,10 @@ class RayServices:
 
     def _owner_of(self, collider: ColliderId) -> tuple[int, ...]:
         body, part, _ = self._physics.contacts.owners[collider]
-        body.handle._in_lua = part.handle._in_lua = True
-        return body.id, body.row * STRIDE, part.id, part.row * STRIDE
+        return _for_lua(body, part)
+
+    def _world_position(self, base: int) -> Vec3:
+        return self._physics.by_row[base // STRIDE].world_position
 
     def _layer_bit(self, name: bytes) -> tuple[int | None]:
         return (self._physics.layers.bits.get(name.decode("utf-8", "surrogateescape")),)
@@ -68,5 +79,4 @@ class RayServices:
         if found is None:
             return ()
         body, part, point, normal, distance = found
-        body.handle._in_lua = part.handle._in_lua = True
-        return body.id, body.row * STRIDE, part.id, part.row * STRIDE, *point, *normal, distance
+        return *_for_lua(body, part), *point, *normal, distance

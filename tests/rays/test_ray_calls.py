@@ -45,6 +45,14 @@ def test_top_level_code_casts_no_ray(game, call):
         game.run(f"local found = {call}", GROUND)
 
 
+def test_a_ray_from_a_child_starts_where_it_is_in_the_world(game):
+    script = game.write("s.lua", "function start(n) log(raycast(n, vec2(0, -1), 9).x) end")
+    eye = scripted("eye", script, position=[1, 0])
+    host = game.start(GROUND, {"position": [3, 4], "scale": 2, "children": [eye]})
+    host.step()
+    assert texts(host) == ["5"]
+
+
 def test_a_behavior_gives_options_as_a_map(game):
     source = """
         on start

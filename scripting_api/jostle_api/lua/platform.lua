@@ -13,6 +13,8 @@ if platform.has_jit then
   local ffi = require("ffi")
   -- The defaults give up on traces through many small accessors, and then blacklist them.
   jit.opt.start("loopunroll=1000", "maxtrace=20000", "maxmcode=65536", "maxside=1000")
+  -- They also leave a short loop to the interpreter if its body is as long as a few rays.
+  jit.opt.start("maxrecord=16000", "maxsnap=2000", "maxirconst=2000")
 
   --- Doubles that Python shares, indexed from 0 and without bounds checks.
   function platform.shared(name, address)

@@ -1,6 +1,7 @@
 -- Short cuts for `raycast` and `line_of_sight`, which take the plain, valid case as those of
 -- fast_builtins.lua do.
 
+local bridge = require("bridge")
 local budget = require("budget")
 local caster = require("ray_caster")
 local filter = require("ray_filter")
@@ -15,6 +16,7 @@ local vec3 = require("vec3")
 local are_numbers, is_number = state.are_numbers, state.is_number
 local cast, ray, is_vec = caster.cast, caster.ray, vec3.is
 local world_position, sqrt, type = motion.get.world_position, math.sqrt, type
+local world_position_of_child = bridge.direct("world_position")
 
 -- About what the call takes by way of Python. It is the same however the ray is cast, so that the
 -- limit on steps falls in the same place on every machine.
@@ -25,11 +27,11 @@ local IS_FLAT = settings.dimensions == 2
 
 local rays = {}
 
---- The x, y and z of a vector or of a node that has no parent, and where such a node's row starts.
+--- The x, y and z of a vector or of a node, and where a node's row starts.
 local function place_of(point)
   local base = handles.base_of[point]
   if base then
-    point = world_position(base)
+    point = world_position(base) or vec3.new(world_position_of_child(base))
   end
   if is_vec(point) then
     return point[1], point[2], point[3], base
