@@ -187,9 +187,11 @@ class DirectTouches(Touches):
             parted, dozing = self._gaps.look(self._space.collision_slop)
             for shapes in parted:
                 pair = self._pair_of(shapes)
-                del watched[shapes], pair.shapes[shapes]
-                if not pair.shapes:
+                del watched[shapes]
+                if len(pair.first.shapes) == len(pair.second.shapes) == 1:
                     self._end(pair)
+                else:  # the engine overlooks an overlap at a line's inner corner
+                    pair.shapes[shapes], self._doubted[pair] = False, None
             for shapes in dozing:
                 self._unwatch(self._pair_of(shapes))
         return super().report()
