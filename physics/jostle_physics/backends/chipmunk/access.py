@@ -151,7 +151,7 @@ class Memory:
         self.__view[words] = values
 
 
-_memory_at: Final[Callable[[int, type[np.generic]], Memory]] = cache(Memory)
+_memory_at: Final[Callable[..., Memory]] = cache(Memory)
 
 
 class _DirectBodies(Bodies):
