@@ -16,6 +16,7 @@ from jostle.node import Node
 from jostle.node_fields import NODE_FIELDS
 from jostle.nursery import GameNursery
 from jostle.population import Population
+from jostle.recipes import Recipes
 from jostle.registry import Registry
 from jostle.saves import Saves
 from jostle.scene import Scene
@@ -32,6 +33,7 @@ from jostle_api.drawing import Canvas
 from jostle_api.limits import Limits
 from jostle_api.runtime import Failure, Runtime
 from jostle_api.values import Handle
+from jostle_api.wire import Remains
 from jostle_physics.errors import BadValueError
 from jostle_physics.settings import WorldSettings
 from jostle_physics.simulation import Simulation
@@ -177,12 +179,19 @@ class Game:
     def node_fields(self) -> Sequence[str]:
         return list(NODE_FIELDS)
 
-    def node_by_id(self, id: int, name_if_departed: str | None) -> Handle:
+    def node_by_id(self, id: int, remains: Remains | None) -> Handle:
         node = self.nodes.present.get(id) or self.nodes.departed.get(id)
         if node is None:
             # Only a script still remembers it.
-            node = self.nodes.departed[id] = Node._departed(self, id, name_if_departed or "", [])
+            node = self.nodes.departed[id] = Node._departed(self, id, *remains or ("", []))
         return node
+
+    @property
+    def short_cuts(self) -> Mapping[str, Callable[..., Sequence[object]]]:
+        return {
+            "spawn_from_recipe": Recipes(self).spawn,
+            "destroy_alone": self.population.destroy_alone,
+        }
 
     def report(self, failure: Failure, file: str, node: Handle | None, hook: str | None) -> None:
         error = script_error(failure, file, self.library.units)

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from jostle import collector
 from jostle.arguments import checked_path
 from jostle.files import Folder
 from jostle.game import Game
@@ -44,6 +45,7 @@ class Setup(NamedTuple):
     space: object = None
 
 
+@collector.loading()
 def start_world(host: Host, setup: Setup, folder: Folder, saves: Saves, tape: Tape | None) -> None:
     """Give the host a world, in place of any earlier one."""
     limits = setup.limits

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Final
 
+from jostle import collector
 from jostle.recording.actions import recorded
 from jostle.recording.rewinding import rewind_to
 from jostle.scripts.reloading import Reload, ReloadReport
@@ -84,7 +85,7 @@ class Loop:
 
 @recorded
 def _run_tick(host: Host) -> None:
-    with _busy(host._game, "step"):
+    with _busy(host._game, "step"), collector.Held():
         host._game.ticker.run_tick()
 
 

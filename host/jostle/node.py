@@ -99,13 +99,20 @@ class Node(Handle, MotionFields, FootingFields):
         raise BadTypeError("a Node cannot be made directly; use host.spawn or host.adopt")
 
     @classmethod
-    def _of(cls, game: Game, entity: Entity, color: Color | None) -> Node:
+    def _of(cls, game: Game, entity: Entity, color: Color | None, *, in_lua: bool = False) -> Node:
         # One that is made up for a departed node's id is not that node's own object.
-        tape = game.tape if entity.alive else None
+        tape = game.tape if entity._table is game.physics.table else None
         node = tape.claim(cls, entity.id) if tape else object.__new__(cls)
-        node._game, node._entity, node._color = game, entity, color
-        node._in_lua = node._always = False
-        node._scripts, node._hooks, node._places = (), (), 0
+        # Past __setattr__, which is slow for the number of nodes that a game may spawn.
+        put = object.__setattr__
+        put(node, "_game", game)
+        put(node, "_entity", entity)
+        put(node, "_color", color)
+        put(node, "_in_lua", in_lua)
+        put(node, "_always", False)
+        put(node, "_scripts", ())
+        put(node, "_hooks", ())
+        put(node, "_places", 0)
         return node
 
     @classmethod

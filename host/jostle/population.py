@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import islice
 from typing import TYPE_CHECKING, Any
 
+from jostle.departures import let_go
 from jostle.node import Node
 from jostle.scene import NodeSpec, SceneError
 from jostle.scene.specs import walk
@@ -145,7 +146,8 @@ class Population:
         """A node without its children and scripts, for the physics to activate."""
         entity = create_entity(self._game.physics, spec, parent, at)
         node = entity.handle = Node._of(self._game, entity, spec.color)
-        node._always = spec.process == "always" or (parent is not None and parent.handle._always)
+        if spec.process == "always" or (parent is not None and parent.handle._always):
+            node._always = True
         self._game.nodes.add(node)
         return node
 
@@ -153,8 +155,8 @@ class Population:
         """Tell the runtime of new nodes, and have it make their scripts."""
         data, disabled = list[object](), []
         for node, spec in made.items():
-            if initial := spec.data:
-                data += (node, initial)
+            if spec._data:
+                data += (node, spec.data)
             if not node._entity.active:
                 disabled.append(node)
         always = [node for node in made if node._always]
@@ -184,8 +186,41 @@ class Population:
         self._game.runtime.answers_changed()
         self._game.runtime.mark([each.handle for each in newly], "doomed", True)
 
+    def destroy_alone(self, id: int) -> tuple[bool]:
+        """For a script, which marks the node itself. False if there is more to `destroy` it."""
+        game = self._game
+        nodes = game.nodes
+        entity = nodes.present[id]._entity
+        if entity.children or entity.adopted or entity is game.view.followed:
+            return (False,)
+        if id not in nodes.doomed:
+            nodes.doomed[id] = entity
+            nodes.unlist(entity)
+            game.runtime.answers_changed()
+        return (True,)
+
     def remove_doomed(self) -> None:
         """Tell the destroyed nodes, which may destroy more, and then take them all out."""
+        game, doomed = self._game, self._game.nodes.doomed
+        if not doomed:
+            return
+        self._tell_doomed()
+        entities, leaving = list(doomed.values()), [entity.handle for entity in doomed.values()]
+        doomed.clear()
+        game.runtime.depart(leaving)
+        game.attachments.forget(leaving)
+        remove, present = game.physics.remove, game.nodes.present
+        is_heard = "destroyed" in game.events.listeners
+        for entity in entities:
+            remove(entity)
+            if entity.adopted and game.adopted:
+                game.adopted.dismiss(entity)
+            del present[entity.id]
+            if is_heard:
+                game.events.tell_host("destroyed", None, entity)
+        let_go(game, leaving)
+
+    def _tell_doomed(self) -> None:
         game, doomed = self._game, self._game.nodes.doomed
         told = 0
         while told < len(doomed):
@@ -194,15 +229,3 @@ class Population:
             told = len(doomed)
             if hearing := [node for node in newly if "on_destroy" in node._hooks]:
                 game.runtime.destruction(hearing)
-        if not doomed:
-            return
-        leaving = [entity.handle for entity in doomed.values()]
-        doomed.clear()
-        game.runtime.depart(leaving)
-        game.attachments.forget(leaving)
-        for node in leaving:
-            game.physics.remove(node._entity)
-            if game.adopted and node._entity.adopted:
-                game.adopted.dismiss(node._entity)
-            game.nodes.departed[node.id] = game.nodes.present.pop(node.id)
-            game.events.tell_host("destroyed", None, node._entity)

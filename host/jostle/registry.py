@@ -28,11 +28,16 @@ class _Index:
     def __init__(self) -> None:
         self.groups: dict[str, dict[Entity, None]] = {}
         self._unsorted: set[str] = set()
+        self._highest = 0  # of the ids ever added
 
     def add(self, word: str, entity: Entity) -> None:
-        group = self.groups.setdefault(word, {})
-        if group and next(reversed(group)).id > entity.id:
+        group = self.groups.get(word)
+        if group is None:
+            group = self.groups[word] = {}
+        elif entity.id < self._highest and next(reversed(group)).id > entity.id:
             self._unsorted.add(word)
+        if entity.id > self._highest:
+            self._highest = entity.id
         group[entity] = None
 
     def remove(self, word: str, entity: Entity) -> None:
@@ -57,8 +62,9 @@ class Registry:
         self._by_name, self._by_tag = _Index(), _Index()
 
     def add(self, node: Node) -> None:
-        self.present[node.id] = node
-        self.enlist(node._entity)
+        entity = node._entity
+        self.present[entity.id] = node
+        self.enlist(entity)
 
     def enlist(self, entity: Entity) -> None:
         """Let it be found by its name and tags."""

@@ -11,6 +11,7 @@ class Layers:
         self._parse = settings.parse_layer
         self.bits = {name: 1 << place for place, name in enumerate(settings.all_layers)}
         self.meets = dict.fromkeys(self.bits, ALL_LAYERS)
+        self.edition = 0  # rises when the pairs that meet have changed
         for first, second in settings.ignore_pairs:
             self.ignore(first, second, True)
 
@@ -19,6 +20,7 @@ class Layers:
 
     def ignore(self, first: str, second: str, ignored: bool) -> None:
         first, second = self._parse(first), self._parse(second)
+        self.edition += 1
         for layer, other in ((first, second), (second, first)):
             self.meets[layer] |= self.bits[other]
             if ignored:

@@ -11,7 +11,7 @@ from jostle_api.limits import MEGABYTE, Limits
 from jostle_api.portable_state import Lender
 from jostle_api.values import Handle
 from jostle_api.vm import choose_vm, runtime_source
-from jostle_api.wire import Wire, encode_text
+from jostle_api.wire import Remains, Wire, encode_text
 from jostle_physics.errors import BadTypeError, BadValueError, JostleError
 from jostle_physics.state import StateTable
 
@@ -37,7 +37,7 @@ _DONE: Final = int(Outcome.DONE)
 
 class Bridge:
     def __init__(
-        self, vm: str | None, limits: Limits, node_by_id: Callable[[int, str | None], Handle]
+        self, vm: str | None, limits: Limits, node_by_id: Callable[[int, Remains | None], Handle]
     ) -> None:
         self.vm, self._lupa = choose_vm(vm)
         self.signals = signals.new_signals()

@@ -1,5 +1,6 @@
 """The Lua runtime as the host sees it: one method for each of lua/entries.lua's functions."""
 
+from array import array
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict
 from functools import partial
@@ -16,7 +17,7 @@ from jostle_api.limits import Limits
 from jostle_api.protocol import Game
 from jostle_api.rays import RayServices
 from jostle_api.values import Handle
-from jostle_api.wire import Numbers
+from jostle_api.wire import Numbers, Remains
 from jostle_physics import state, values
 from jostle_physics.component import Component
 from jostle_physics.errors import RemovedError
@@ -42,7 +43,11 @@ class Services(Protocol):
     @property
     def node_fields(self) -> Sequence[str]: ...
 
-    def node_by_id(self, id: int, name_if_departed: str | None) -> Handle: ...
+    def node_by_id(self, id: int, remains: Remains | None) -> Handle: ...
+
+    @property
+    def short_cuts(self) -> Mapping[str, Callable[..., Sequence[object]]]:
+        """The direct services of lua/spawning.lua, by name."""
 
     def report(
         self, failure: Failure, file: str, node: Handle | None, hook: str | None
@@ -88,6 +93,7 @@ class Runtime:
                 "module_file": services.module_file,
                 "set_key": services.set_key,
                 "take_presses": services.take_presses,
+                **services.short_cuts,
                 **self._rays.by_name(),
             },
         )
@@ -196,10 +202,26 @@ class Runtime:
         if node._in_lua:
             self._enter(b"forget_identity", node)
 
+    def learn_recipe(
+        self,
+        prefab: str,
+        name: str,
+        tags: Sequence[str],
+        data: Mapping[Any, Any] | None,
+        always: bool,
+        instances: Sequence[tuple[int, Mapping[str, Any] | None]],
+    ) -> None:
+        self._enter(b"learn_recipe", prefab, name, tags, data, always, instances)
+
     def depart(self, nodes: Sequence[Handle]) -> None:
-        known = [node._entity for node in nodes if node._in_lua]
-        if known:
-            self._enter(b"depart", [part for e in known for part in (e.id, e.name, e.tags)])
+        identities: dict[tuple[str, ...], int] = {}
+        numbers: list[int] = []
+        for entity in [node._entity for node in nodes if node._in_lua]:
+            identity = identities.setdefault((entity.name, *entity.tags), len(identities) + 1)
+            numbers += (entity.id, identity)
+        if numbers:
+            named = [[each[0], list(each[1:])] for each in identities]
+            self._enter(b"depart", Numbers(array("d", numbers)), named)
 
     # Reloading.
 

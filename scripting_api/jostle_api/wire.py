@@ -9,7 +9,7 @@ recurses.
 
 from array import array
 from collections.abc import Callable, Mapping
-from typing import Any, Final
+from typing import Any, Final, TypeAlias
 
 from jostle_api import signals
 from jostle_api.colors import Color
@@ -36,6 +36,9 @@ _FIRST_CAPACITY: Final = 4096
 _EXACT_INTEGERS: Final = 2.0**53
 
 
+Remains: TypeAlias = tuple[str, list[str]]  # the name and tags of a node that has left
+
+
 class Numbers(bytes):
     """Doubles that cross in one piece. Lua gets a plain table, with the count in `n`."""
 
@@ -46,7 +49,7 @@ class Wire:
     def __init__(
         self,
         signal_cells: "array[float]",
-        node_by_id: Callable[[int, str | None], Handle],
+        node_by_id: Callable[[int, Remains | None], Handle],
         max_cells: int,
     ) -> None:
         self.cells = array("d", bytes(8 * _FIRST_CAPACITY))
@@ -114,6 +117,8 @@ class _Writer:
         kind = type(value)
         if kind is float:
             self.numbers += (NUMBER, value)
+        elif kind is int:
+            self.numbers += (NUMBER, _as_double(value))
         elif kind is Vec3:
             self.numbers += (VEC, *value)
         elif value is None:
@@ -160,7 +165,8 @@ class _Writer:
     def _put_node(self, node: Handle) -> None:
         entity = node._entity
         if entity.alive:
-            node._in_lua = True
+            if not node._in_lua:
+                node._in_lua = True
             self.numbers += (NODE, entity.id, entity.row * STRIDE)
             return
         self.numbers += (DEPARTED, entity.id)
@@ -197,7 +203,10 @@ class _Reader:
     __slots__ = ("_at", "_containers", "_long", "_next", "_node_by_id", "_strings")
 
     def __init__(
-        self, numbers: list[float], strings: bytes, node_by_id: Callable[[int, str | None], Handle]
+        self,
+        numbers: list[float],
+        strings: bytes,
+        node_by_id: Callable[[int, Remains | None], Handle],
     ) -> None:
         self._next = iter(numbers).__next__
         self._strings, self._at, self._node_by_id = strings, 0, node_by_id
@@ -230,7 +239,8 @@ class _Reader:
         if tag == COLOR:
             return Color(number, self._next(), self._next(), self._next())
         if tag == DEPARTED:
-            return self._node_by_id(int(number), self.take())
+            name = self.take()
+            return self._node_by_id(int(number), (name, [self.take() for _ in range(self.take())]))
         if number == len(self._containers):
             self._containers.append([] if tag == LIST else {})
         return self._containers[int(number)]

@@ -21,7 +21,9 @@ if TYPE_CHECKING:
 # By the names of a node and of its script: params that count for more than the scene's.
 Overrides: TypeAlias = Mapping[tuple[str, str], Mapping[str, Any]]
 
-_STAY_HOOKS = ("on_collision_stay", "on_trigger_stay")
+STAY_HOOKS = frozenset({"on_collision_stay", "on_trigger_stay"})
+
+_set = object.__setattr__  # a node's own is slow
 
 
 @dataclass(eq=False, slots=True)
@@ -66,7 +68,8 @@ class Attachment:
 class Attachments:
     def __init__(self, game: Game) -> None:
         self._game = game
-        self._ids = count(1)
+        self.ids = count(1)
+        self.edition = 0  # rises with each file that is reloaded
         self._in_runtime: dict[str, set[str]] = {}  # the names of each file's programs there
         self.by_file: dict[str, dict[Attachment, None]] = {}
         self.hearing_stays: dict[Node, None] = {}
@@ -95,8 +98,8 @@ class Attachments:
     ) -> tuple[Script, InstanceSpec]:
         """A script that no node has yet, and its description for the runtime."""
         node, library = attachment.node, self._game.library
-        node._places += 1
-        script = Script._of(next(self._ids), attachment, program)
+        _set(node, "_places", node._places + 1)
+        script = Script._of(next(self.ids), attachment, program)
         params, overrides = attachment.params_for(program, among), self._game.overrides
         if overrides and (chosen := overrides.get((node.name, program.name))):
             params = {**(params or {}), **chosen}
@@ -111,8 +114,9 @@ class Attachments:
 
     def keep(self, script: Script) -> None:
         script._attachment.scripts.append(script)
-        script.node._scripts += (script,)
-        self.note_hooks(script.node)
+        node = script._attachment.node
+        _set(node, "_scripts", (*node._scripts, script))
+        self.note_hooks(node)
 
     def drop(self, script: Script) -> None:
         script._attached = False
@@ -142,10 +146,10 @@ class Attachments:
     def note_hooks(self, node: Node) -> None:
         scripts = node._scripts
         if len(scripts) == 1:
-            node._hooks = scripts[0]._program.hook_keys
+            _set(node, "_hooks", scripts[0]._program.hook_keys)
         else:
             node._hooks = {hook for script in scripts for hook in script._program.hook_keys}
-        if any(hook in node._hooks for hook in _STAY_HOOKS):
+        if not STAY_HOOKS.isdisjoint(node._hooks):
             self.hearing_stays[node] = None
         else:
             self.hearing_stays.pop(node, None)
@@ -162,9 +166,11 @@ class Attachments:
         """These have left the world."""
         for node in nodes:
             for script in node._scripts:
-                script._attached = False
-                self.by_file[script.file].pop(script._attachment, None)
-            node._scripts, node._hooks = (), ()
+                attachment, script._attached = script._attachment, False
+                self.by_file[attachment.file].pop(attachment, None)
+                attachment.scripts.clear()  # or the two would be a cycle
+            _set(node, "_scripts", ())
+            _set(node, "_hooks", ())
             self.hearing_stays.pop(node, None)
 
     def is_loaded(self, file: str) -> bool:
@@ -172,11 +178,14 @@ class Attachments:
         return file in self._in_runtime
 
     def reloaded(self, unit: Unit) -> None:
+        self.edition += 1
         self._in_runtime[unit.file] = {each.name for each in unit.programs}
 
     def _load(self, unit: Unit, programs: Sequence[Program], node: Node) -> None:
         """Give the runtime the file, and report its problems, unless that has been done."""
         game, is_first = self._game, unit.file not in self._in_runtime
+        if not is_first and len(programs) == 1 and programs[0].name in self._in_runtime[unit.file]:
+            return
         known = self._in_runtime.setdefault(unit.file, set())
         wanted = {each.name: each for each in (*unit.programs, *programs)}
         new = [each for name, each in wanted.items() if name not in known]

@@ -6,6 +6,7 @@ from dataclasses import asdict
 from functools import cached_property
 from hashlib import blake2b
 from itertools import count
+from struct import Struct
 from typing import TYPE_CHECKING, Any
 
 from jostle.files import FileError, Folder
@@ -16,6 +17,8 @@ from jostle_api.limits import Limits
 
 if TYPE_CHECKING:
     from jostle_dsl.environment import Environment
+
+_HALVES = Struct(">II")
 
 
 class Library:
@@ -109,7 +112,7 @@ class Library:
     def seeds(self, *owner: object) -> tuple[int, int]:
         """The start of a random stream of its own, for an instance or a module."""
         digest = blake2b(ascii((self._seed, *owner)).encode(), digest_size=8).digest()
-        return int.from_bytes(digest[:4]), int.from_bytes(digest[4:])
+        return _HALVES.unpack(digest)
 
     def for_runtime(self, unit: Unit, programs: Iterable[Program]) -> dict[str, Any]:
         """What lua/programs.lua takes."""

@@ -10,6 +10,7 @@ local random = require("random")
 local rays = require("rays")
 local settings = require("settings")
 local signals = require("signals")
+local spawning = require("spawning")
 local spelling = require("spelling")
 local timers = require("timers")
 local top_level = require("top_level")
@@ -69,7 +70,7 @@ local function implement(declared)
     return timers.builtins[name] or vec3.constructors[name] or require("params")[name]
   end
   local generic = in_python(declared)
-  local short_cut = fast[name] or rays[name]
+  local short_cut = fast[name] or rays[name] or spawning.short_cuts[name]
   return short_cut and short_cut(generic) or declared.steady and remembering(generic) or generic
 end
 

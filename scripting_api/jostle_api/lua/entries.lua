@@ -132,26 +132,27 @@ end
 --- Sets `active`, `always` or `doomed` on nodes.
 function entries.mark(nodes, flag, value)
   for i = 1, nodes.n do
-    local record = handles.record(nodes[i])
-    record[flag] = value
-    for _, instance in ipairs(record.instances) do
-      instances.refresh(instance)
-    end
+    instances.mark(handles.record(nodes[i]), flag, value)
   end
 end
+
+entries.learn_recipe = require("spawning").learn_recipe
 
 function entries.forget_identity(node)
   local record = handles.record(node)
   record.name, record.tag_set = nil, nil
 end
 
---- `departures` holds three values for each node: its id, name and tags.
-function entries.depart(departures)
-  for i = 1, departures.n, 3 do
-    for _, instance in ipairs(handles.by_id(departures[i]).instances) do
-      instances.detach(instance)
-    end
-    handles.departed(departures[i], departures[i + 1], collections.to_lua(departures[i + 2]))
+--- `departures` holds two numbers for each node: its id, and which of `identities` has its name
+--- and tags.
+function entries.depart(departures, identities)
+  for i = 1, identities.n do
+    identities[i][2] = collections.to_lua(identities[i][2])
+  end
+  for i = 1, departures.n, 2 do
+    local id, identity = departures[i], identities[departures[i + 1]]
+    instances.detach_all(handles.by_id(id))
+    handles.departed(id, identity[1], identity[2])
   end
 end
 
@@ -164,6 +165,7 @@ entries.resume_reload = reload.resume
 
 function entries.recover_from_interrupt()
   bridge.interrupted, budget.passed, dispatch.running.instance = false, nil, nil
+  instances.preparing = 0
   top_level.enter(nil)
 end
 

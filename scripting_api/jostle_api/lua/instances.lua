@@ -10,7 +10,10 @@ local random = require("random")
 local schedule = require("schedule")
 local timers = require("timers")
 
-local instances = { by_id = {} }
+local instances = {
+  by_id = {},
+  preparing = 0, -- how many calls of `prepare` are under way
+}
 
 local unstarted = {}
 
@@ -62,9 +65,24 @@ end
 --- Sets the variables of a behavior that need the world, once its siblings exist.
 function instances.prepare(instance)
   local prepare = dispatch.find(instance, "prepare")
-  if prepare and not dispatch.call(instance, "load", prepare, instance.node) then
+  if not prepare then
+    return
+  end
+  instances.preparing = instances.preparing + 1
+  local ok = dispatch.call(instance, "load", prepare, instance.node)
+  instances.preparing = instances.preparing - 1
+  if not ok then
     -- Half its variables are missing, so it waits for a reload like one that never loaded.
     instance.suspended, instance.loaded = true, false
+  end
+end
+
+local function sort(list)
+  for i = 2, #list do
+    if schedule.runs_before(list[i], list[i - 1]) then
+      table.sort(list, schedule.runs_before)
+      return
+    end
   end
 end
 
@@ -75,7 +93,7 @@ function instances.attach(specs)
     made[i] = instances.new(specs[i], programs.by_id[specs[i][3]])
     in_order[i] = made[i]
   end
-  table.sort(in_order, schedule.runs_before)
+  sort(in_order)
   for i = 1, #in_order do
     attach(in_order[i])
   end
@@ -103,7 +121,7 @@ function instances.start_new()
   end
   local due = unstarted
   unstarted = {}
-  table.sort(due, schedule.runs_before)
+  sort(due)
   for i = 1, #due do
     instances.start(due[i])
     if clock.paused then
@@ -118,6 +136,14 @@ function instances.refresh(instance)
   local record = instance.record
   if not instance.started and not instance.detached and record.active and not record.doomed then
     unstarted[#unstarted + 1] = instance
+  end
+end
+
+--- Sets `active`, `always` or `doomed` on a node's record.
+function instances.mark(record, flag, value)
+  record[flag] = value
+  for i = 1, #record.instances do
+    instances.refresh(record.instances[i])
   end
 end
 
@@ -136,11 +162,22 @@ function instances.reorder(lists)
   schedule.move(moves)
 end
 
-function instances.detach(instance)
+local function stop(instance)
   instance.detached, instances.by_id[instance.id] = true, nil
   dispatch.refresh(instance)
   timers.cancel_all(instance)
   schedule.remove(instance)
+end
+
+function instances.detach_all(record)
+  for i = 1, #record.instances do
+    stop(record.instances[i])
+  end
+  record.instances = {}
+end
+
+function instances.detach(instance)
+  stop(instance)
   -- A new list, because a loop may be running over the old one.
   local remaining = {}
   for _, sibling in ipairs(instance.record.instances) do

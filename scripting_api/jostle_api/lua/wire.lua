@@ -103,6 +103,10 @@ local function put(value)
     put_pair(record.handle and NODE or DEPARTED, record.id)
     if not record.handle then
       put(record.name)
+      put(#record.tags)
+      for _, tag in ipairs(record.tags) do
+        put(tag)
+      end
     end
   elseif kind == "vec" then
     put_numbers(VEC, value, 3)

@@ -1,0 +1,193 @@
+"""Copies of a prefab take short ways in and out of the world, and nothing may show it."""
+
+import gc
+import weakref
+
+import pytest
+
+import jostle
+from jostle.recipes import Recipe
+from jostle_physics.templates import Templates
+from kit import GROUND, WEIGHTLESS, scripted, texts
+
+SHOT = """
+    defaults = { life = 9 }
+    local luck, age = math.random(), 0
+    function fixed_update(node)
+      age += 1
+      if age % 4 == 0 and node.body then apply_torque(node, luck) end
+      if age >= params.life then node:destroy() end
+    end
+    function on_collision_enter(node, other) log(node.id, "meets", other.id) end
+    function on_collision_stay(node, other) luck += 1 end
+    function on_collision_exit(node, other) log(node.id, "leaves", other.name, #other.tags) end
+    function on_destroy(node) log(node.name, node.data.power, luck) end
+"""
+PREFABS = {
+    "ball": {"body": {"mass": 2}, "collider": {"shape": "circle", "restitution": 0.5}},
+    "default box": {"body": {"velocity": [1, 2], "angular_velocity": 3}, "rotation": 20},
+    "floating": {"body": {"gravity_scale": 0, "linear_damping": 1}, "scale": 0.5, "color": "red"},
+    "lopsided": {"body": {"center_of_mass": [0.25, 0]}, "collider": {"mass": 3}},
+    "locked": {"body": {"lock_position": "x", "lock_rotation": True}},
+    "swept": {"preset": "projectile", "layer": "debris", "data": {"power": 1, "list": [1]}},
+    "kinematic": {"body": {"type": "kinematic"}, "process": "always"},
+    "wall": {"collider": {"shape": "capsule"}},
+    "bare": {},
+}
+CALLS = [
+    'spawn("shot", vec2(tick % 3 * 1.2, 0.45))',
+    'spawn("shot", 10, 0.4, { name = "named", rotation = 30, data = { power = 2, by = node } })',
+    'spawn("shot", 20, 1 + tick % 2, 0, { body = { velocity = { 3, -4 }, angular_velocity = 2 } })',
+    'spawn("shot", { 30, 0.5 }, { body = { velocity = vec3(1, 2, 3) } })',
+    'spawn("shot", node)',
+]
+
+
+def shooting(game, prefab, calls=CALLS, **options):
+    gun = game.write("gun.lua", f"function fixed_update(node) {' '.join(calls)} end")
+    scripts = [game.write("shot.lua", SHOT), {"file": "shot.lua", "params": {"life": 7}}]
+    prefabs = {"shot": {**prefab, "tags": ["shot"], "scripts": scripts}}
+    return game.start(GROUND, scripted("gun", gun, position=[40, 3]), prefabs=prefabs, **options)
+
+
+def story(host, ticks=25):
+    hashes = [host.step() or host.state_hash() for _ in range(ticks)]
+    return hashes, texts(host)
+
+
+@pytest.fixture
+def copies(monkeypatch):
+    """One item for each node that a recipe has made."""
+    made, make = [], Recipe.make
+    monkeypatch.setattr(Recipe, "make", lambda *given: made.append(1) or make(*given))
+    return made
+
+
+@pytest.mark.parametrize("dimensions", [2, 3])
+@pytest.mark.parametrize("name", PREFABS)
+def test_the_short_way_gives_the_same_game(game, monkeypatch, copies, name, dimensions):
+    world = {"dimensions": dimensions}
+    short = story(shooting(game, PREFABS[name], world=world))
+    assert len(copies) >= 70
+    monkeypatch.setattr(Templates, "make", lambda *_: None)
+    assert story(shooting(game, PREFABS[name], world=world)) == short
+
+
+@pytest.mark.parametrize("name", ["ball", "floating", "lopsided"])
+def test_a_reused_body_behaves_as_a_new_one(game, name):
+    reusing, exposed = shooting(game, PREFABS[name]), shooting(game, PREFABS[name])
+    exposed.step(2)
+    reusing.step(2)
+    assert exposed.space is not None
+    assert story(reusing, 40) == story(exposed, 40)
+
+
+def test_a_body_that_the_game_has_seen_is_not_reused(game):
+    host = shooting(game, PREFABS["ball"])
+    host.step(3)
+    seen = host.tagged("shot")[-1].native
+    host.step(30)
+    assert seen.space is None
+
+
+def test_an_edit_to_one_copy_stays_with_it(game):
+    host = shooting(game, PREFABS["ball"], CALLS[:1], world=WEIGHTLESS)
+    host.step(4)
+    edited = host.tagged("shot")[-1]
+    edited.body.mass, edited.collider.radius = 50, 0.1
+    edited.add_tag("odd")
+    for _ in range(20):
+        host.step()
+        others = [each for each in host.tagged("shot") if each is not edited]
+        assert {(each.body.mass, each.collider.radius, *each.tags) for each in others} == {
+            (2, 0.5, "shot")
+        }
+
+
+@pytest.mark.parametrize(
+    ("call", "words"),
+    [
+        ('spawn("shot", 0 / 0, 1)', "finite"),
+        ('spawn("shot", vec2(0, 0), { name = "" })', "must not be empty"),
+        ('spawn("shot", vec2(0, 0), { body = { velocity = { 1 } } })', "2 or 3 numbers"),
+        ('spawn("shot", vec2(0, 0), { body = { speed = 1 } })', "is not a field"),
+        ('spawn("shot", vec2(0, 0), { data = { a = 1 / 0 } })', "finite"),
+        ('spawn("shot", vec2(0, 0), {}, 1)', "too many"),
+        ('spawn("shoot")', "did you mean 'shot'"),
+    ],
+)
+def test_a_wrong_call_is_refused_after_right_ones(game, call, words):
+    host = shooting(game, PREFABS["ball"], [CALLS[0]] * 3 + [call], strict=False)
+    host.step()
+    assert words in host.errors[0].message
+    assert len(host.tagged("shot")) == 3
+
+
+def test_copies_keep_to_the_limit_of_nodes(game):
+    host = shooting(game, PREFABS["ball"], strict=False, limits={"nodes": 6})
+    host.step()
+    assert "more than 6 nodes" in host.errors[0].message
+    assert len(host.nodes) == 6
+
+
+def test_copies_follow_a_reload_and_a_change_of_layers(game):
+    gun = game.write("gun.lua", 'function fixed_update() spawn("shot", tick * 3, 0.4) end')
+    shot = {"body": {}, "tags": ["shot"], "scripts": [game.write("shot.lua", "age = 1")]}
+    game.save(GROUND, scripted("gun", gun), prefabs={"shot": shot})
+    host = game.load()
+    host.step(3)
+    game.write("shot.lua", "function on_collision_enter(node) log(node.body.mass) end")
+    assert host.reload().ok
+    host.step(2)
+    game.edit("scene.json", '"body": {}', '"body": {"mass": 7}')
+    assert host.reload().ok
+    host.step(2)
+    host.api.physics.ignore_pair("default", "static")
+    host.step(2)
+    assert texts(host) == ["1", "1", "7", "7"]
+
+
+def test_removed_nodes_need_no_collector(game):
+    host = shooting(game, PREFABS["ball"])
+    host.step(30)
+    gc.collect()
+    gc.disable()
+    try:
+        node = weakref.ref(host.tagged("shot")[0])
+        host.step(30)
+        assert node() is None
+        assert not gc.isenabled()
+        assert gc.collect() < 100
+    finally:
+        gc.enable()
+    host.step()
+    assert gc.isenabled()
+
+
+def test_a_node_that_has_left_is_still_one_node(game):
+    source = """
+        function start() a, b = spawn("shot"), spawn("shot") end
+        function fixed_update()
+          if tick == 1 then destroy(a) destroy(b) end
+          if tick == 3 then emit("gone", { a, b, b }) end
+        end
+        function on_event(_, _, data) log(data[2] == b, b:has_tag("shot")) end
+    """
+    host = game.run(source, prefabs={"shot": {"tags": ["shot"]}})
+    kept, heard = host.tagged("shot")[0], []
+    host.on("gone", heard.append)
+    host.step(4)
+    [(a, b, again)] = [event.data for event in heard]
+    assert a is kept and b is again
+    assert (b.name, list(b.tags), b.alive) == ("shot", ["shot"], False)
+    assert texts(host) == ["true true"]
+
+
+def test_a_run_with_copies_replays(game):
+    record = game.root / "run.jsonl"
+    host = shooting(game, PREFABS["ball"], record=record)
+    host.step(70)
+    expected = host.state_hash()
+    host.close()
+    replayed = jostle.replay(record)
+    assert (replayed.diverged_at, replayed.host.state_hash()) == (None, expected)
