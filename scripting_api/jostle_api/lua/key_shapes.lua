@@ -32,8 +32,8 @@ local function extend(shape, key)
   return shape.longer[key]
 end
 
---- The shape of `t`, with its `count` of keys and `keys` and `step` for the caller to fill in. It is
---- nil if there are many keys, or any but numbers and short strings.
+--- The shape of `t`, with its `count` of keys and `keys` and `step` for the caller to fill in.
+--- It is nil if there are many keys, or any but numbers and short strings.
 function shapes.of(t)
   local shape = root
   for key in next, t do
