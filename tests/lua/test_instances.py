@@ -110,3 +110,25 @@ def test_scripts_move_up_when_an_earlier_one_is_detached(game):
     host.find("b").attach("second.lua")
     host.step(2)
     assert texts(host) == ["b", "a", "2", "a", "b", "2"]
+
+
+def test_a_crowd_on_one_script_runs_once_each_in_order_as_it_comes_and_goes(game):
+    source = """
+        function fixed_update(node)
+          log(node.id)
+          if node.id % 7 == tick then error("unlucky") end
+        end
+    """
+    crowd = [scripted(f"n{n}", game.write("s.lua", source)) for n in range(60)]
+    host = game.start(*crowd, strict=False)
+    for tick in range(12):
+        for node in list(host.nodes)[tick % 3 :: 4]:
+            node.destroy()
+        for _ in range(9):
+            host.spawn(crowd[0])
+        host.spawn({"name": f"late{tick}"})
+        if earlier := host.find(f"late{tick - 1}"):
+            earlier.attach("s.lua")
+        expected = [str(node.id) for node in host.nodes if node.alive and node.scripts]
+        host.step()
+        assert [line.text for line in host.log if line.tick == tick] == expected

@@ -63,6 +63,7 @@ class Chunk:
 def emit_chunk(analysis: found.Analysis) -> Chunk:
     source, top = Source.of(analysis), analysis.top
     lines = [fixed(text) for text in _PRELUDE]
+    lines += _constants(source)
     is_bare = top in analysis.behaviors
     if not is_bare:
         lines += _beside(source)
@@ -80,6 +81,24 @@ def emit_chunk(analysis: found.Analysis) -> Chunk:
         fixed(f"return {{behaviors = behaviors, module = function() return ({module}) end}}")
     )
     return Chunk(render(lines), behaviors)
+
+
+def _constants(source: Source) -> list[Line]:
+    def fill(context: Context) -> None:
+        for const, place in source.shared.items():
+            value = const.declaration.value
+            context.body.add(
+                value.span, f"constants[{place}] = ", Expressions(context).value(value)
+            )
+
+    if not source.shared:
+        return []
+    written = write_function(source, NOWHERE, fill)
+    return [
+        fixed("local constants = {}"),
+        *_wrapped("local make_constants = ", written.lines, ""),
+        fixed("make_constants()"),
+    ]
 
 
 def _beside(source: Source) -> list[Line]:
@@ -108,6 +127,7 @@ def _behavior(source: Source, behavior: found.Members) -> tuple[list[Line], List
     factory = [] if behavior is source.analysis.top else [fixed(_DEFINE_BESIDE)]
     factory += _functions(source, behavior)
     factory += _initial_values(source, behavior)
+    factory.append(fixed("local counts = programs.counts(instance)"))
     factory += _array("local handlers = ", [handler.lines for handler in handlers])
     factory += _array("local initialisers = ", [lines for _, lines in late])
     factory += [fixed(_MAKE_HOOKS), *_tests(source, behavior), fixed(_RETURN_HOOKS)]
@@ -127,7 +147,7 @@ def _behavior(source: Source, behavior: found.Members) -> tuple[list[Line], List
 
 
 _DEFINE_BESIDE = "local beside = programs.offer(define_beside(instance), globals)"
-_MAKE_HOOKS = "local hooks = programs.hooks(plan, handlers, initialisers, globals)"
+_MAKE_HOOKS = "local hooks = programs.hooks(plan, handlers, initialisers, globals, counts)"
 _RETURN_HOOKS = "return hooks, function(...) globals, locals, params = ... end"
 
 

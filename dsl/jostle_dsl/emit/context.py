@@ -9,6 +9,7 @@ from jostle_dsl.emit.body import Body, NeedsFlatBodyError, NestedBody, Variable
 from jostle_dsl.emit.code import Code, Line, member
 from jostle_dsl.emit.effects import Effects
 from jostle_dsl.emit.flat import FlatBody
+from jostle_dsl.emit.sharing import shareable_consts
 
 
 @dataclass(frozen=True)
@@ -22,12 +23,15 @@ class Source:
 
     effects: Effects
 
+    shared: dict[found.Const, int]
+    """The consts that handlers read from the chunk's `constants`, and their places there."""
+
     @classmethod
     def of(cls, analysis: found.Analysis) -> "Source":
         top = analysis.top
         members: list[found.Const | found.Function] = [*top.consts, *top.functions]
         beside = frozenset(() if top in analysis.behaviors else members)
-        return cls(analysis, beside, Effects(analysis))
+        return cls(analysis, beside, Effects(analysis), shareable_consts(analysis))
 
     def place(self, binding: found.Var | found.Param | found.Const | found.Function) -> str:
         """The Lua that reads or writes a member."""

@@ -36,6 +36,9 @@ def read_name(context: Context, name: tree.Expression, binding: found.Binding) -
         # Not in a var's initialiser, which a reload would then take to have been edited.
         case found.Const() if context.owner and (plain := _plain_number(binding, origin)):
             return plain
+        # Not in a fn, which may run in a module, whose users can change its consts.
+        case found.Const() if context.trigger and binding in context.source.shared:
+            return Code(origin, f"constants[{context.source.shared[binding]}]")
         case found.Var() | found.Param() | found.Const() | found.Function():
             return Code(origin, context.source.place(binding))
         case found.Special():

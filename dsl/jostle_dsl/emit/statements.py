@@ -118,7 +118,8 @@ class Statements:
 
         def is_due() -> Code:
             seconds = self._seconds(node.duration)
-            return call(node.span, f"counters.{word}", "instance", quote(key), seconds)
+            counts = "counts" if self._context.trigger else "instance.machine.counters"
+            return call(node.span, f"counters.{word}", counts, quote(key), seconds)
 
         self._body.branch([(is_due, partial(self.block, node.body))])
 

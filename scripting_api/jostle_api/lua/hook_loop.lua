@@ -7,11 +7,11 @@ local dispatch = require("dispatch")
 local steps, SLICE, running = budget.steps, budget.SLICE, dispatch.running
 local rawget, type = rawget, type
 
---- Starts at `cursor.at`, and leaves there the call that fails. It looks inside no instance:
---- with thousands of them, each table that is touched is a miss of the processor's cache.
-return function(cursor, group, key, dt)
+--- Goes from `cursor.at` to `last`, and leaves in `cursor` the call that fails. It looks inside no
+--- instance: with thousands, each table that is touched is a miss of the processor's cache.
+return function(cursor, last, group, key, dt)
   local instances, nodes, hooks, program = group.instances, group.nodes, group.hooks, group.program
-  for i = cursor.at, #instances do
+  for i = cursor.at, last do
     local hook = hooks[i] and rawget(hooks[i], key)
     if type(hook) == "function" then
       local instance = instances[i]

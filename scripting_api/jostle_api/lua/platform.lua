@@ -15,6 +15,8 @@ if platform.has_jit then
   jit.opt.start("loopunroll=1000", "maxtrace=20000", "maxmcode=65536", "maxside=1000")
   -- They also leave a short loop to the interpreter if its body is as long as a few rays.
   jit.opt.start("maxrecord=16000", "maxsnap=2000", "maxirconst=2000")
+  -- A branch waits for the loop around it to be compiled, or its trace would unroll that loop.
+  jit.opt.start("hotexit=200")
 
   --- Doubles that Python shares, indexed from 0 and without bounds checks.
   function platform.shared(name, address)
@@ -26,7 +28,7 @@ if platform.has_jit then
   end
 
   platform.new_table = require("table.new")
-  platform.forget_compiled_code = jit.flush
+  platform.forget_compiled_code, platform.never_compile = jit.flush, jit.off
   platform.setmetatable, platform.ipairs, platform.format = setmetatable, ipairs, string.format
   platform.assert = assert
   platform.insert, platform.remove = table.insert, table.remove
@@ -51,6 +53,8 @@ else
   end
 
   function platform.forget_compiled_code() end
+
+  function platform.never_compile() end
 
   -- LuaJIT ignores __gc on tables. Here it would run a script's code outside any hook.
   function platform.setmetatable(target, metatable)

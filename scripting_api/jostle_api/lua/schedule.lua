@@ -6,10 +6,16 @@
 
 local dispatch = require("dispatch")
 local failures = require("failures")
+local platform = require("platform")
 
 local schedule = {}
 
 local LOOP_SOURCE = require("python_side").source_of("hook_loop")
+
+-- A trace from a helper's branch follows the calls back into a loop that is not compiled yet, and
+-- unrolls it to its end, which can stall a tick for 100 ms. So a loop's first turns come in short
+-- runs.
+local NEW_FOR, SHORT_RUN = 400, 5
 
 local groups = {}
 local groups_by_hook = {} -- forgotten whenever a group or a program changes
@@ -159,23 +165,27 @@ function schedule.each(hook, accepts, visit, a, b, c)
   end
 end
 
+local function loop_of(group, hook)
+  group.loops[hook] = group.loops[hook]
+    or { run = assert(load(LOOP_SOURCE, "=jostle/hook_loop", "t"))(), turns = 0 }
+  return group.loops[hook]
+end
+
 local function run_group(group, hook, dt)
-  local program, cursor = group.program, { at = 1, instance = false, hook = false }
-  local loop, key = group.loops[hook], program.hook_keys[hook]
-  if not loop then
-    loop = assert(load(LOOP_SOURCE, "=jostle/hook_loop", "t"))()
-    group.loops[hook] = loop
-  end
+  local program, loop, count = group.program, loop_of(group, hook), #group.instances
+  local cursor, key = { at = 1, instance = false, hook = false }, program.hook_keys[hook]
   -- One protected call covers the whole loop, and is taken up again after a failed instance.
-  while true do
-    local ok, caught = xpcall(loop, failures.handler, cursor, group, key, dt)
+  while cursor.at <= count do
+    local first = cursor.at
+    local last = loop.turns < NEW_FOR and math.min(first + SHORT_RUN - 1, count) or count
+    local ok, caught = xpcall(loop.run, failures.handler, cursor, last, group, key, dt)
     dispatch.running.instance = nil
-    if ok then
-      return
+    if not ok then
+      last = cursor.at
+      local failure = dispatch.as_failure(caught, cursor.hook)
+      dispatch.failed(cursor.instance, dispatch.label(program, hook), cursor.hook, failure)
     end
-    local failure = dispatch.as_failure(caught, cursor.hook)
-    dispatch.failed(cursor.instance, dispatch.label(program, hook), cursor.hook, failure)
-    cursor.at = cursor.at + 1
+    cursor.at, loop.turns = last + 1, loop.turns + last + 1 - first
   end
 end
 
@@ -187,5 +197,9 @@ function schedule.run(hook, dt)
     group.program.seconds = group.program.seconds + os.clock() - began
   end
 end
+
+-- Their traces would run on into the loops, and unroll them likewise.
+platform.never_compile(run_group)
+platform.never_compile(schedule.run)
 
 return schedule

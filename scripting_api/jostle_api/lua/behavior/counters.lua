@@ -1,4 +1,5 @@
--- `after` and `every`, which count the ticks in which they are reached.
+-- `after` and `every`, which count the ticks in which they are reached. `counts` is the
+-- table of their counters, `machine.counters`.
 
 local clock = require("clock")
 
@@ -9,11 +10,11 @@ local TICKS, COUNTED_AT, LATE = 1, 2, 3
 local DONE = -1 -- in TICKS
 
 --- The counter, or nil if this tick has been counted already.
-local function count(instance, key)
-  local counter = instance.machine.counters[key]
+local function count(counts, key)
+  local counter = counts[key]
   if not counter then
     counter = { 0, -1, 0 }
-    instance.machine.counters[key] = counter
+    counts[key] = counter
   end
   if counter[TICKS] == DONE or counter[COUNTED_AT] == clock.tick then
     return nil
@@ -22,8 +23,8 @@ local function count(instance, key)
   return counter
 end
 
-function counters.after(instance, key, seconds)
-  local counter = count(instance, key)
+function counters.after(counts, key, seconds)
+  local counter = count(counts, key)
   if counter and counter[TICKS] >= clock.ticks_for(seconds) then
     counter[TICKS] = DONE
     return true
@@ -31,8 +32,8 @@ function counters.after(instance, key, seconds)
   return false
 end
 
-function counters.every(instance, key, seconds)
-  local counter = count(instance, key)
+function counters.every(counts, key, seconds)
+  local counter = count(counts, key)
   if not counter or counter[TICKS] < clock.ticks_for(seconds - counter[LATE]) then
     return false
   end

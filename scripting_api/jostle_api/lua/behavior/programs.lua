@@ -46,8 +46,13 @@ function programs.plan(plan)
   return plan
 end
 
-local function new_machine()
-  return { waiting = {}, busy = {}, counters = {}, entries = 0, entered = clock.tick }
+local function new_machine(counts)
+  return { waiting = {}, busy = {}, counters = counts, entries = 0, entered = clock.tick }
+end
+
+--- The table that is, or will be, `machine.counters`. Handlers hold it, to reach it in one step.
+function programs.counts(instance)
+  return instance.loaded and instance.machine and instance.machine.counters or {}
 end
 
 -- The length of the frame whose handlers are running, if any are.
@@ -62,7 +67,8 @@ local common = {}
 
 function common.prepare()
   local instance = running.instance
-  instance.behavior, instance.machine = instance.hooks.behavior, new_machine()
+  instance.behavior = instance.hooks.behavior
+  instance.machine = new_machine(instance.behavior.counts)
   states.aim_tick(instance)
   variables.prepare(instance)
 end
@@ -128,11 +134,11 @@ for hook, trigger in pairs(TRIGGER_OF) do
 end
 
 --- `globals` is the table that the factory has just filled with initial values.
-function programs.hooks(plan, handlers, initialisers, globals)
+function programs.hooks(plan, handlers, initialisers, globals, counts)
   local hooks = new_table(0, #plan.hooks + 2)
   hooks.behavior = {
     plan = plan, handlers = handlers, initialisers = initialisers, first_globals = globals,
-    origins = {},
+    origins = {}, counts = counts,
   }
   for i = 1, #plan.hooks do
     local name = plan.hooks[i]
@@ -153,7 +159,7 @@ function programs.offer(beside, globals)
   return beside
 end
 
-local machine_of_lua_callers = new_machine()
+local machine_of_lua_callers = new_machine({})
 
 --- The instance of a module, which belongs to none: it stands for whichever is running.
 programs.caller = setmetatable({}, {
