@@ -104,7 +104,8 @@ class WorldSettings(Declared):
         "number",
         lambda raw: values.integer(raw, 1, 1000),
         None,
-        "Solver passes in each step. By default, what suits the engine: 30 in 2D.",
+        "Solver passes in each step. By default the engine's own: in 2D that is 10, raised to as "
+        "many as 30 while few bodies touch.",
         optional=True,
     )
     seed: Field[int, Never] = Field(

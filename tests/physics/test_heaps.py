@@ -55,7 +55,7 @@ def follow(monkeypatch):
 def play(bench, seed):
     """Who was told what, the numbers of that, and the state at the end."""
     rng = random.Random(seed)
-    world = bench(*WALLS, sensor("zone", (0, 2)), *heap(28), substeps=1 + seed % 2)
+    world = bench(*WALLS, sensor("zone", (0, 2)), *heap(28), substeps=1 + seed % 2 * 3)
     for _ in range(30):
         if seed > 1:
             meddle(world, rng)
@@ -72,12 +72,14 @@ def test_every_way_of_following_touches_tells_the_same(plain_bench, follow, seed
     follow("public")
     told, numbers, state = play(plain_bench, seed)
     assert sum(phase == "exit" for phase, *_ in told) > 50
-    for way in ("direct", "ledger"):
-        follow(way)
-        found = play(plain_bench, seed)
-        assert found[0] == told
-        assert np.allclose(found[1], numbers, rtol=1e-9, atol=1e-9)
-        assert found[2] == state
+    follow("direct")
+    direct = play(plain_bench, seed)
+    assert (direct[0], direct[2]) == (told, state)
+    assert np.allclose(direct[1], numbers, rtol=1e-9, atol=1e-9)
+    # To the bit: a look at a body's stays moves it from one to the other, and must not show.
+    follow("ledger")
+    listed = play(plain_bench, seed)
+    assert (listed[0], listed[1].tobytes(), listed[2]) == (told, direct[1].tobytes(), state)
 
 
 def test_the_installed_engine_is_read_in_place():
@@ -95,6 +97,18 @@ def test_a_heap_of_lone_colliders_is_told_in_rows_alone(plain_bench):
     steps = [world.sim.step().contacts for _ in range(90)]
     assert not any(changes.records for changes in steps)
     assert sum(len(changes.rows) for changes in steps if changes.rows is not None) > 200
+
+
+def test_bullets_stay_out_of_the_ledger_until_many_things_touch(plain_bench, follow):
+    pytest.importorskip("lupa.luajit21")
+    follow("ledger")
+    world, as_rows = plain_bench(GROUND), []
+    for count in (1, 1, 1, 100):
+        bullets = world.add(*(disc("", (1.5 * n, 0.49)) for n in range(count)))
+        as_rows.append(world.sim.step().contacts.rows is not None)
+        for bullet in bullets:
+            world.sim.remove(bullet)
+    assert as_rows == [True, False, False, True]
 
 
 @pytest.mark.parametrize("way", ["public", "direct", "ledger"])

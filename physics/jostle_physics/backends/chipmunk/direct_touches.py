@@ -96,8 +96,10 @@ class DirectTouches(Touches):
             self._began[pair] = self._describe(key, arbiter, is_swapped)
             if pair.solid:
                 self._fresh.append((pair, arbiter))
-        elif not self._gaps.watched.pop(shapes, None) or pair in self._began:
+        elif pair is None or not self._gaps.watched.pop(shapes, None):
             super().begin(self._wrapped(arbiter), self._space, None)
+        elif pair in self._began:
+            self._fresh.append((pair, arbiter))
 
     def _describe(
         self, key: tuple[ColliderId, ColliderId], arbiter: int, is_swapped: bool
@@ -133,7 +135,8 @@ class DirectTouches(Touches):
             if not (nx or ny):
                 self._unstick(pair.first, pair.second)
             elif impulse:
-                began[pair] = _new_tuple(Touch, (*began[pair][:5], impulse))
+                touch = began[pair]
+                began[pair] = _new_tuple(Touch, (*touch[:5], touch[5] + impulse))
         self._fresh.clear()
         super().after_substep()
 

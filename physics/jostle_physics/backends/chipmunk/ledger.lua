@@ -16,6 +16,24 @@ ffi.cdef([[
   typedef void (*Callback)(Arbiter *);
 ]])
 
+-- The engine's step empties the caches, so these are structs: a table is several lines of cache.
+ffi.cdef([[
+  typedef struct {
+    double id, node, *radius, *corners;
+    int row, last_corner, corner_stride; // the last two count doubles
+    bool is_static;
+  } Member;
+  typedef struct {
+    Member *a, *b;
+    double *corner, *from, *to; // a corner of one and an edge of the other, last seen to be near
+    double step; // in which it began
+    bool is_parted, is_listed, has_rested, is_over;
+    Arbiter *arbiter;
+    double x, y, nx, ny, speed, impulse;
+  } Pair;
+]])
+local new_member, blank_pair = ffi.typeof("Member"), ffi.typeof("Pair")
+
 local function pointer(kind, address)
   return ffi.cast(kind, ffi.cast("intptr_t", address))
 end
@@ -29,6 +47,7 @@ local EXIT, ENTER, PASSING_EXIT = 0, 1, 2
 local ROW_WIDTH, MEMBER_WIDTH = 14, 9
 
 local members = {} -- by their shapes' addresses
+local pairs_of = {} -- by the ids of either member and then the other
 local unsolved, begun = {}, {} -- the pairs that met in this substep, and the new ones of this step
 local parted = {} -- the pairs that the engine is not watching
 local pair_count, step, failure = 0, 0, nil
@@ -56,11 +75,11 @@ end
 local function take_post()
   for number = 0, post[0] - 1 do
     local at = post + 1 + number * MEMBER_WIDTH
-    members[at[0]] = {
-      id = at[1], node = at[2], row = at[3], is_static = at[4] == 1, pairs = {},
-      radius = pointer("double *", at[5]),
-      corners = pointer("double *", at[6]), last_corner = at[7], corner_stride = at[8],
-    }
+    local member = new_member()
+    member.id, member.node, member.row, member.is_static = at[1], at[2], at[3], at[4] == 1
+    member.radius, member.corners = pointer("double *", at[5]), pointer("double *", at[6])
+    member.last_corner, member.corner_stride = at[7], at[8]
+    members[at[0]], pairs_of[member.id] = member, {}
   end
   post[0] = 0
 end
@@ -78,18 +97,17 @@ local function new_pair(a, b, arbiter)
   end
   local closing_x = (one.vx - (y - one.y) * one.spin) - (other.vx - (y - other.y) * other.spin)
   local closing_y = (one.vy + (x - one.x) * one.spin) - (other.vy + (x - other.x) * other.spin)
-  local pair = {
-    a = a, b = b, step = step, x = x, y = y, nx = nx, ny = ny,
-    speed = max(closing_x * nx + closing_y * ny, 0) + 0, impulse = 0,
-    arbiter = false, is_parted = false, is_listed = false, has_rested = false, is_over = false,
-  }
-  a.pairs[b], b.pairs[a], begun[#begun + 1] = pair, pair, pair
+  local pair = blank_pair()
+  pair.a, pair.b, pair.step, pair.x, pair.y, pair.nx, pair.ny = a, b, step, x, y, nx, ny
+  pair.speed = max(closing_x * nx + closing_y * ny, 0) + 0
+  pair.corner, pair.from, pair.to = a.corners, b.corners, b.corners
+  pairs_of[a.id][b.id], pairs_of[b.id][a.id], begun[#begun + 1] = pair, pair, pair
   ties[a.row], ties[b.row], pair_count = ties[a.row] + 1, ties[b.row] + 1, pair_count + 1
   return pair
 end
 
 local function drop(pair)
-  pair.a.pairs[pair.b], pair.b.pairs[pair.a] = nil, nil
+  pairs_of[pair.a.id][pair.b.id], pairs_of[pair.b.id][pair.a.id] = nil, nil
   ties[pair.a.row], ties[pair.b.row] = ties[pair.a.row] - 1, ties[pair.b.row] - 1
   pair.is_parted, pair.is_over, pair_count = false, true, pair_count - 1
 end
@@ -108,7 +126,7 @@ local function begin(arbiter)
       return
     end
   end
-  local pair = a.pairs[b] or new_pair(a, b, arbiter)
+  local pair = pairs_of[a.id][b.id] or new_pair(a, b, arbiter)
   pair.is_parted = false
   if pair.step == step then
     pair.arbiter, unsolved[#unsolved + 1] = arbiter, pair
@@ -121,7 +139,7 @@ local function separate(arbiter)
     python_separate(arbiter)
     return
   end
-  local pair = a.pairs[b]
+  local pair = pairs_of[a.id][b.id]
   if pair then
     pair.is_parted, pair.has_rested = true, false
     if not pair.is_listed then
@@ -141,31 +159,34 @@ local function callback(fn)
   return tonumber(ffi.cast("intptr_t", made))
 end
 
---- The square of the shortest way from a corner of `a` to an edge of `b`.
-local function corner_to_edge(a, b)
-  local corners, ring, least = a.corners, b.corners, math.huge
-  local x, y = ring[b.last_corner], ring[b.last_corner + 1]
-  for to = 0, b.last_corner, b.corner_stride do
-    local ex, ey = ring[to] - x, ring[to + 1] - y
-    local inverse = 1 / (ex * ex + ey * ey + 1e-300)
-    for at = 0, a.last_corner, a.corner_stride do
-      local dx, dy = corners[at] - x, corners[at + 1] - y
-      local along = min(max((dx * ex + dy * ey) * inverse, 0), 1)
-      dx, dy = dx - along * ex, dy - along * ey
-      least = min(least, dx * dx + dy * dy)
-    end
-    x, y = ring[to], ring[to + 1]
-  end
-  return least
+--- The square of the shortest way from a point to an edge.
+local function squared_gap(corner, from, to)
+  local dx, dy, ex, ey = corner[0] - from[0], corner[1] - from[1], to[0] - from[0], to[1] - from[1]
+  local along = min(max((dx * ex + dy * ey) / (ex * ex + ey * ey + 1e-300), 0), 1)
+  return (dx - along * ex) ^ 2 + (dy - along * ey) ^ 2
 end
 
-local function is_within(a, b, gap)
-  local reach = (gap + a.radius[0] + b.radius[0]) ^ 2
-  if a.last_corner > b.last_corner then
-    a, b = b, a
+local function find_near_corner(pair, a, b, reach)
+  for to = 0, b.last_corner, b.corner_stride do
+    local from = to > 0 and to - b.corner_stride or b.last_corner
+    for at = 0, a.last_corner, a.corner_stride do
+      if squared_gap(a.corners + at, b.corners + from, b.corners + to) <= reach then
+        pair.corner, pair.from, pair.to = a.corners + at, b.corners + from, b.corners + to
+        return true
+      end
+    end
   end
+  return false
+end
+
+--- Between convex shapes that are apart, the shortest way is from a corner to an edge.
+local function is_within(pair, gap)
+  local a, b = pair.a, pair.b
+  local reach = (gap + a.radius[0] + b.radius[0]) ^ 2
   -- A circle has no edge for the other's corners to be nearer to.
-  return corner_to_edge(a, b) <= reach or a.last_corner > 0 and corner_to_edge(b, a) <= reach
+  return squared_gap(pair.corner, pair.from, pair.to) <= reach
+    or b.last_corner > 0 and find_near_corner(pair, a, b, reach)
+    or a.last_corner > 0 and find_near_corner(pair, b, a, reach)
 end
 
 local function is_resting(member)
@@ -187,7 +208,7 @@ end
 
 local function review(pair, gap)
   local is_still = is_resting(pair.a) and is_resting(pair.b)
-  if not (is_still and pair.has_rested or is_within(pair.a, pair.b, gap)) then
+  if not (is_still and pair.has_rested or is_within(pair, gap)) then
     tell(pair.step == step and PASSING_EXIT or EXIT, pair)
     drop(pair)
   end
@@ -207,7 +228,7 @@ local function take_impulses()
       local stuck = reserve(2)
       stuck[0], stuck[1] = min(pair.a.id, pair.b.id), max(pair.a.id, pair.b.id)
     end
-    unsolved[i], pair.arbiter = nil, false
+    unsolved[i] = nil
   end
   return hand_over()
 end
@@ -239,16 +260,17 @@ local function report(gap)
 end
 
 --- Gives the colliders that a member touches.
-local function partners(address)
-  for other in pairs(members[address].pairs) do
-    reserve(1)[0] = other.id
+local function partners(id)
+  for other in pairs(pairs_of[id]) do
+    reserve(1)[0] = other
   end
   return hand_over()
 end
 
 --- Forgets a member, and gives each of its pairs, with the normal from the lower collider.
 local function release(address)
-  for _, pair in pairs(members[address].pairs) do
+  local id = members[address].id
+  for _, pair in pairs(pairs_of[id]) do
     local row, sign = reserve(10), pair.a.id < pair.b.id and 1 or -1
     row[0], row[1] = min(pair.a.id, pair.b.id), max(pair.a.id, pair.b.id)
     row[2], row[3], row[4], row[5] = pair.x, pair.y, pair.nx * sign + 0, pair.ny * sign + 0
@@ -256,7 +278,7 @@ local function release(address)
     row[9] = pair.is_parted and 1 or 0
     drop(pair)
   end
-  members[address] = nil
+  members[address], pairs_of[id] = nil, nil
   return hand_over()
 end
 

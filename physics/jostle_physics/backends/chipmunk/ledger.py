@@ -26,6 +26,7 @@ from jostle_physics.world import ColliderId, Floats, Touch
 
 LEAST_SHAPES = 64  # with fewer, rows cost more than the records that they save
 _MEMBER_WIDTH: Final = 9
+MANY_TOUCHES = 64
 
 
 @cache
@@ -49,12 +50,19 @@ class LedgerTouches(DirectTouches, ledger.Ledger):
         self._members: dict[int, Fixture] = {}  # by id
         self._post = np.zeros(1 + 2 * _MEMBER_WIDTH)  # a count, and that many new members
         self._listed = 0  # how many pairs it held after the last step
+        # A bullet that goes with its first touch is not worth admitting. So if half of a step's
+        # newcomers are released at once, the next ones wait until many things touch.
+        self._newcomers: list[int] = []
+        self._is_wary = False
 
     def listen(self) -> None:
         super().listen()
         self._may_open = True
 
     def before_step(self) -> None:
+        if newcomers := self._newcomers:
+            self._is_wary = 2 * sum(each in self._members for each in newcomers) <= len(newcomers)
+            newcomers.clear()
         if self._may_open and len(self._fixtures) >= LEAST_SHAPES:
             self._may_open = False
             if self.keeper and _luajit():
@@ -82,6 +90,8 @@ class LedgerTouches(DirectTouches, ledger.Ledger):
 
     def _admit_both(self, arbiter: int) -> bool:
         """Lua is waiting for this, so it must not be called from here."""
+        if self._is_wary and self.count < MANY_TOUCHES:
+            return False
         a, b, _ = read_shapes(self._memory, arbiter)
         if not self._are_plain(a, b, arbiter):
             return False
@@ -98,11 +108,12 @@ class LedgerTouches(DirectTouches, ledger.Ledger):
             return True
         if any(pair.first.id in members or pair.second.id in members for pair in fixture.pairs):
             return False
-        node = self.keeper and self.keeper.admit(fixture.id)
+        node = self.keeper.admit(fixture.id) if self.keeper else None
         words = outline_words(fixture.shapes[0])
         if node is None or words is None:
             return False
         members[fixture.id] = fixture
+        self._newcomers.append(fixture.id)
         radius, corners = words
         stride = corners[1] - corners[0] if len(corners) > 1 else 1
         start = 1 + int(self._post[0]) * _MEMBER_WIDTH
@@ -149,7 +160,7 @@ class LedgerTouches(DirectTouches, ledger.Ledger):
     def _partners_of(self, fixture: Fixture) -> list[Fixture]:
         partners = super()._partners_of(fixture)
         if fixture.id in self._members:
-            listed = self._numbers(*self._partners(address(fixture.shapes[0]._shape)))
+            listed = self._numbers(*self._partners(fixture.id))
             partners += [self._members[int(collider)] for collider in listed.tolist()]
         return partners
 

@@ -11,7 +11,8 @@ from jostle_physics.backends.chipmunk.exchange import Exchange
 from jostle_physics.world import Floats
 
 _MOST: Final = 30
-_WORK: Final = 6000  # iterations times contacts: the most for 200, and the engine's 10 for 600
+# Iterations times contacts: the most for 200, and the engine's 10 for 600. One with a wall is half.
+_WORK: Final = 6000
 _STEPS_BETWEEN_COUNTS: Final = 8
 
 

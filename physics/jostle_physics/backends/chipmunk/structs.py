@@ -4,6 +4,7 @@ The layouts are private. Nothing here may be used unless `are_readable()`.
 """
 
 import struct
+from collections.abc import Sequence
 from functools import cache
 from typing import Any, Final
 
@@ -86,7 +87,7 @@ def _trial_reads_right() -> bool:
     space, body = pymunk.Space(), pymunk.Body(2.0, 3.0)
     body.position, body.velocity, body.angular_velocity = (16.0, 32.0), (4.0, 5.0), 6.0
     hexagon = pymunk.Poly(body, [(0, 0), (2, 0), (3, 1), (2, 2), (0, 2), (-1, 1)], radius=0.5)
-    shapes = {
+    shapes: dict[pymunk.Circle | pymunk.Segment | pymunk.Poly, Sequence[tuple[float, float]]] = {
         pymunk.Circle(body, 0.125, (1, 2)): [(1, 2)],
         pymunk.Segment(body, (3, 4), (5, 7), 0.25): [(3, 4), (5, 7)],
         hexagon: hexagon.get_vertices(),

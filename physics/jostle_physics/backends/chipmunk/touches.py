@@ -247,7 +247,7 @@ class Touches:
         """Now the solver has dealt with the touches that began in it."""
         for pair, arbiter in self._unsolved:
             touch = self._began[pair]
-            impulse = abs(arbiter.total_impulse.dot(touch.normal[:2]))
+            impulse = abs(arbiter.total_impulse.dot(arbiter.normal))
             self._began[pair] = Touch(*touch[:5], touch.impulse + impulse)
             if not impulse and arbiter.normal == (0, 0):
                 self._unstick(pair.first, pair.second)
