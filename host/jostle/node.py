@@ -99,7 +99,17 @@ class Node(Handle, MotionFields, FootingFields):
         raise BadTypeError("a Node cannot be made directly; use host.spawn or host.adopt")
 
     @classmethod
-    def _of(cls, game: Game, entity: Entity, color: Color | None, *, in_lua: bool = False) -> Node:
+    def _of(
+        cls,
+        game: Game,
+        entity: Entity,
+        color: Color | None,
+        *,
+        in_lua: bool = False,
+        hooks: Collection[str] = (),
+        owed: int = 0,
+    ) -> Node:
+        """`owed` counts the scripts, with these hooks, that only Lua knows so far."""
         # One that is made up for a departed node's id is not that node's own object.
         tape = game.tape if entity._table is game.physics.table else None
         node = tape.claim(cls, entity.id) if tape else object.__new__(cls)
@@ -110,9 +120,10 @@ class Node(Handle, MotionFields, FootingFields):
         put(node, "_color", color)
         put(node, "_in_lua", in_lua)
         put(node, "_always", False)
-        put(node, "_scripts", ())
-        put(node, "_hooks", ())
-        put(node, "_places", 0)
+        put(node, "_hooks", hooks)
+        put(node, "_places", owed)
+        if not owed:
+            put(node, "_scripts", ())
         return node
 
     @classmethod
@@ -315,6 +326,9 @@ class Node(Handle, MotionFields, FootingFields):
         raise NoSuchFieldError(f"node '{self.name}' has no field '{name}'{advice}")
 
     def _read_other(self, name: str) -> Any:
+        if name == "_scripts" and self in self._game.attachments.owed:
+            self._game.attachments.settle()
+            return self._scripts
         if name.startswith("_"):
             raise AttributeError(name)
         if script := self._holder_of(name):

@@ -7,20 +7,19 @@ once, with a few numbers. Whatever is out of the ordinary is left to `Population
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
 from jostle.node import Node
 from jostle.scene import NodeSpec, SceneError
-from jostle.scripts.attachments import STAY_HOOKS, Attachment
-from jostle.scripts.script import Script
+from jostle.scripts.attachments import STAY_HOOKS, Attachment, Entry
 from jostle_physics.templates import Template
 from jostle_physics.vectors import ZERO, Vec3, radians
 
 if TYPE_CHECKING:
     from jostle.game import Game
 
-_new_tuple, _set = tuple.__new__, object.__setattr__
+_new_tuple = tuple.__new__
 _NOBODY: Any = None  # the node of an attachment that is only asked about its file
 
 
@@ -33,7 +32,9 @@ class Recipe:
         self._rotation = ZERO if spec.rotation == ZERO else radians(spec.rotation)
         body = spec.components.get("body", {})
         self._moving = body if "velocity" in body or "angular_velocity" in body else None
-        self._entries, instances = [], []
+        self._entries: list[Entry] = []
+        self._seeders: list[Callable[[int], tuple[int, int]]] = []
+        instances = []
         for each in spec.scripts:
             model = Attachment(_NOBODY, each.file, each.behavior, each.params)
             programs = model.programs(game.library.unit(each.file))
@@ -41,6 +42,7 @@ class Recipe:
             for program in programs:
                 number = game.library.program_id(each.file, program.name)
                 instances.append((number, model.params_for(program, programs)))
+                self._seeders.append(game.library.seeder(len(instances), each.file))
         self._hooks = {
             hook for *_, programs in self._entries for each in programs for hook in each.hook_keys
         }
@@ -66,36 +68,27 @@ class Recipe:
         )
         if self._moving:
             self._template.set_moving(entity, self._moving)
-        node = entity.handle = Node._of(game, entity, spec.color, in_lua=True)
+        node = entity.handle = Node._of(
+            game, entity, spec.color, in_lua=True, hooks=self._hooks, owed=len(self._seeders)
+        )
         if spec.process == "always":
             node._always = True
         game.nodes.add(node)
         made = [entity.id, entity.row]
-        if self._entries:
-            self._attach(node, made)
+        if self._seeders:
+            attachments = game.attachments
+            for seeds in self._seeders:
+                made.append(next(attachments.ids))
+                made += seeds(entity.id)
+            attachments.owed[node] = (self._entries, made[2])
+            if self._hears_stays:
+                attachments.hearing_stays[node] = None
+            if game.tape:  # a rewind hands back the scripts that the game holds, as they are made
+                attachments.settle()
         game.runtime.answers_changed()
         if "spawned" in game.events.listeners:
             game.events.tell_host("spawned", None, entity)
         return made
-
-    def _attach(self, node: Node, made: list[int]) -> None:
-        attachments, seeds = self._game.attachments, self._game.library.seeds
-        scripts: list[Script] = []
-        for file, behavior, params, programs in self._entries:
-            attachment = Attachment(node, file, behavior, params, [])
-            attachments.by_file[file][attachment] = None
-            for program in programs:
-                id = next(attachments.ids)
-                script = Script._of(id, attachment, program)
-                attachment.scripts.append(script)
-                scripts.append(script)
-                made.append(id)
-                made += seeds(made[0], len(scripts), file)
-        _set(node, "_scripts", tuple(scripts))
-        _set(node, "_places", len(scripts))
-        _set(node, "_hooks", self._hooks)
-        if self._hears_stays:
-            attachments.hearing_stays[node] = None
 
 
 class Recipes:

@@ -188,7 +188,7 @@ class Component(Declared):
     def _read(self, name: str) -> Any:
         self._require_alive()
         value = super()._read(name)
-        return value.handle if type(value) is Entity else value
+        return value.handle if isinstance(value, Entity) else value
 
     def _write(self, parsed: dict[str, Any]) -> None:
         self._require_alive()

@@ -14,6 +14,8 @@ from jostle_physics.vectors import ZERO, Vec3
 if TYPE_CHECKING:
     from jostle_physics.component import Component
     from jostle_physics.rigs import Rig
+    from jostle_physics.templates import Template
+    from jostle_physics.world import ColliderId
 
 
 class Entity:
@@ -39,6 +41,7 @@ class Entity:
         "parent",
         "rig",
         "row",
+        "sketch",
         "tags",
         "watchers",
     )
@@ -58,6 +61,8 @@ class Entity:
         self.components: dict[str, Component] = {}
         self.body_entity: Entity | None = None  # itself or the nearest ancestor, with a body
         self.rig: Rig | None = None
+        # A template and a collider, while its components and its rig have yet to be asked for.
+        self.sketch: tuple[Template, ColliderId] | None = None
         self.watchers: dict[Component, None] = {}  # other nodes' components that refer to it
 
     def __repr__(self) -> str:

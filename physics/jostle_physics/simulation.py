@@ -159,9 +159,7 @@ class Simulation:
         if self._moved[0]:
             self.sync()
         entity = self._new_entity(name, tags)
-        template.fill(entity, position, rotation)
-        if entity.rig is not None:
-            template.enter(entity.rig, position, rotation)
+        template.stamp(entity, position, rotation)
         return entity
 
     def activate(self) -> list[Entity]:
@@ -220,14 +218,16 @@ class Simulation:
             return []
         if self._moved[0]:
             self.sync()
-        removed, rig = entity.subtree() if entity.children else [entity], entity.rig
-        if rig is None or rig.template is None or not rig.is_all_of(removed):
+        removed = entity.subtree() if entity.children else [entity]
+        if entity.sketch is not None and not (entity.children or entity.watchers):
+            entity.sketch[0].erase(entity)
+        elif (rig := entity.rig) and rig.template and rig.is_all_of(removed):
+            self._discard(removed[1:])
+            rig.template.leave(rig)
+        else:
             self._discard(removed)
             self.rigs.weigh()
             return removed
-        if len(removed) > 1:
-            self._discard(removed[1:])
-        rig.template.leave(rig)
         if self.ignored.partners:
             self.ignored.forget(entity)
         self._free(entity)

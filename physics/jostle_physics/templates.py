@@ -2,7 +2,8 @@
 
 A template stands for an enabled node without a parent that has at most a body and a collider.
 A node made from it is the same as any other. While its body stays as the template made it, it
-also leaves the world by a short way.
+also leaves the world by a short way. A moving one gets its components and its rig only when they
+are first asked for, which in a bullet's life is often never.
 """
 
 from __future__ import annotations
@@ -18,7 +19,7 @@ from jostle_physics.errors import FieldError
 from jostle_physics.rigs import LONE_COLLIDER, Rig
 from jostle_physics.state import STRIDE, PoseState, StateTable
 from jostle_physics.vectors import ZERO, Vec3
-from jostle_physics.world import Mould
+from jostle_physics.world import ColliderId, Mould
 
 if TYPE_CHECKING:
     from jostle_physics.simulation import Simulation
@@ -44,6 +45,27 @@ def _is_self_contained(body: Mapping[str, Any], collider: Mapping[str, Any]) -> 
         and not any(map(collider.get, ("mesh", "heightmap")))
         and collider.get("shape") not in ("mesh", "heightfield")
     )
+
+
+def _on_demand(name: str) -> Any:
+    def finished(entity: Entity) -> Entity:
+        assert entity.sketch is not None
+        entity.sketch[0].finish(entity)
+        return entity
+
+    return property(
+        lambda entity: getattr(finished(entity), name),
+        lambda entity, value: setattr(finished(entity), name, value),
+    )
+
+
+class _Sketch(Entity):
+    """It becomes a plain entity, with its components and its rig, once either is used."""
+
+    __slots__ = ()
+
+    components = _on_demand("components")
+    rig = _on_demand("rig")
 
 
 class Template:
@@ -75,8 +97,10 @@ class Template:
         table.set_vector(0, state.SCALE_X, scale)
         table.cells[state.PARENT_ROW] = table.cells[state.BODY_ROW] = -1
         self._row = table.cells
+        self._moves = False
         if model.components:
             self._mould = self._learn_body(model)
+            self._moves = self._mould.body.type != "static"
         model.components, model.body_entity = {}, None
 
     def _learn_body(self, model: Entity) -> Mould:
@@ -97,29 +121,59 @@ class Template:
     def is_current(self) -> bool:
         return self._simulation.layers.meets[self._layer] == self._meets
 
+    def stamp(self, entity: Entity, position: Vec3, rotation: Vec3) -> None:
+        """Bring a blank entity to life."""
+        # A witness knows components by the order in which they are made.
+        if self._moves and self._simulation.witness is None:
+            self._fill_row(entity, position, rotation)
+            entity.sketch = (self, self._add_body(entity, position, rotation))
+            entity.__class__ = _Sketch
+            return
+        self.fill(entity, position, rotation)
+        if entity.rig is not None:
+            self.enter(entity.rig, position, rotation)
+
+    def finish(self, entity: Entity) -> None:
+        """Give a sketch what it has done without."""
+        assert entity.sketch is not None
+        (_, number), entity.sketch, entity.__class__ = entity.sketch, None, Entity
+        self._note_placed(self._equip(entity), number)
+
+    def erase(self, entity: Entity) -> None:
+        """Take a sketch's body out of the world."""
+        assert entity.sketch is not None
+        (_, number), entity.sketch, entity.__class__ = entity.sketch, None, Entity
+        self._remove_body(entity.row, number)
+
     def fill(self, entity: Entity, position: Vec3, rotation: Vec3) -> None:
         """Give a blank entity its row, its components and its rig."""
-        simulation, row = self._simulation, entity.row
-        cells, at = simulation.table.cells, row * STRIDE
+        self._fill_row(entity, position, rotation)
+        if self._components:
+            self._equip(entity)
+
+    def _fill_row(self, entity: Entity, position: Vec3, rotation: Vec3) -> None:
+        table, row = self._simulation.table, entity.row
+        cells, at = table.cells, row * STRIDE
         cells[at : at + STRIDE] = self._row
         cells[at + state.X], cells[at + state.Y], cells[at + state.Z] = position
         if rotation is not ZERO:
-            simulation.table.set_vector(row, state.PITCH, rotation)
+            table.set_vector(row, state.PITCH, rotation)
         entity.active, entity.chosen_layer = True, self._chosen_layer
-        if not self._components:
-            return
-        components, witness = entity.components, simulation.witness
+        if self._has_body:
+            entity.body_entity, cells[at + state.BODY_ROW] = entity, row
+
+    def _equip(self, entity: Entity) -> Rig:
+        components, witness = entity.components, self._simulation.witness
         for kind, cls, attributes in self._components:
             component = components[kind] = witness.claim(cls) if witness else _new_object(cls)
             own = attributes.copy()
             own["_entity"] = entity
             _set_attribute(component, "__dict__", own)
-        if self._has_body:
-            entity.body_entity, cells[at + state.BODY_ROW] = entity, row
-            if self._has_default_box:
-                vars(components["body"])["_default_box"] = components["collider"]
+        if self._has_default_box:
+            vars(components["body"])["_default_box"] = components["collider"]
         rig = entity.rig = Rig(entity)
         rig.scale, rig.template = self._scale, self
+        return rig
 
     def set_moving(self, entity: Entity, body: Mapping[str, Any]) -> None:
         """Give a filled entity the velocities among its body's parsed values."""
@@ -132,30 +186,38 @@ class Template:
 
     def enter(self, rig: Rig, position: Vec3, rotation: Vec3) -> None:
         """Put a filled entity's body in the world."""
-        simulation, mould, entity = self._simulation, self._mould, rig.entity
-        collider, shape, rigs = entity.components["collider"], mould.collider, simulation.rigs
-        number = mould.add(rig.row, position, rotation)
-        simulation.contacts.owners[number] = _new_tuple(Owner, (entity, entity, shape.trigger))
-        rig.definition, rig.attached[collider] = mould.body, shape.mass
-        collider.__dict__["_placed"] = (rig, shape, number)
-        if rigs.on_scenery_changed:
-            rigs.scenery_changed(rig)
+        self._note_placed(rig, self._add_body(rig.entity, position, rotation))
+        self._simulation.rigs.scenery_changed(rig)
+
+    def _add_body(self, entity: Entity, position: Vec3, rotation: Vec3) -> ColliderId:
+        simulation, mould = self._simulation, self._mould
+        number = mould.add(entity.row, position, rotation)
+        owner = (entity, entity, mould.collider.trigger)
+        simulation.contacts.owners[number] = _new_tuple(Owner, owner)
         if self._has_body:
-            for listener in rigs.on_weighed:
-                listener(rig.row)
+            for listener in simulation.rigs.on_weighed:
+                listener(entity.row)
+        return number
+
+    def _note_placed(self, rig: Rig, number: ColliderId) -> None:
+        collider, shape = rig.entity.components["collider"], self._mould.collider
+        rig.definition, rig.attached[collider] = self._mould.body, shape.mass
+        collider.__dict__["_placed"] = (rig, shape, number)
 
     def leave(self, rig: Rig) -> None:
         """Take out of the world a body that is as it entered, and retire its components."""
-        simulation, components = self._simulation, rig.entity.components
-        if simulation.rigs.on_scenery_changed:
-            simulation.rigs.scenery_changed(rig)
+        components = rig.entity.components
+        self._simulation.rigs.scenery_changed(rig)
         _, _, number = components["collider"].__dict__.pop("_placed")
-        self._mould.remove(rig.row, number)
-        del simulation.contacts.owners[number]
+        self._remove_body(rig.row, number)
         rig.definition = rig.template = None
         rig.attached.clear()
         for component in components.values():
             component.__dict__["_removed"] = True
+
+    def _remove_body(self, row: int, number: ColliderId) -> None:
+        self._mould.remove(row, number)
+        del self._simulation.contacts.owners[number]
 
 
 class Templates:

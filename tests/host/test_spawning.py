@@ -7,6 +7,7 @@ import pytest
 
 import jostle
 from jostle.recipes import Recipe
+from jostle_physics.backends.chipmunk import handling, moulds
 from jostle_physics.templates import Templates
 from kit import GROUND, WEIGHTLESS, scripted, texts
 
@@ -191,3 +192,34 @@ def test_a_run_with_copies_replays(game):
     host.close()
     replayed = jostle.replay(record)
     assert (replayed.diverged_at, replayed.host.state_hash()) == (None, expected)
+
+
+def test_a_copy_shows_its_scripts_and_components_when_asked(game):
+    host = shooting(game, PREFABS["default box"], CALLS[:1])
+    host.step(12)
+    newest = host.tagged("shot")[-1]
+    assert [each.params["life"] for each in newest.scripts] == [9, 7]
+    assert host.stats.instances == 1 + 2 * len(host.tagged("shot"))
+    assert (newest.collider.shape, newest.body.total_mass) == ("box", 1)
+    script, body = newest.scripts[0], newest.body
+    host.step(9)
+    for read in (lambda: script.state, lambda: body.mass):
+        with pytest.raises(jostle.JostleError, match=r"no longer|destroyed"):
+            read()
+
+
+@pytest.mark.parametrize("name", ["ball", "swept", "kinematic"])
+def test_looking_at_copies_changes_nothing(game, name):
+    watched, alone = shooting(game, PREFABS[name]), shooting(game, PREFABS[name])
+    hashes, lines = story(watched)
+    alone.step(25)
+    assert (alone.state_hash(), texts(alone)) == (hashes[-1], lines)
+
+
+def test_pymunks_public_methods_give_the_same_game(game, monkeypatch):
+    assert handling.best_handling() is handling.DirectHandling
+    direct = story(shooting(game, PREFABS["ball"]))
+    monkeypatch.setattr(handling.DirectHandling, "remove", lambda *_: {}["a changed layout"])
+    monkeypatch.setattr(moulds, "best_handling", handling.best_handling.__wrapped__)
+    assert moulds.best_handling() is handling.Handling
+    assert story(shooting(game, PREFABS["ball"])) == direct

@@ -20,6 +20,8 @@ if TYPE_CHECKING:
 
 # By the names of a node and of its script: params that count for more than the scene's.
 Overrides: TypeAlias = Mapping[tuple[str, str], Mapping[str, Any]]
+# An entry of a prefab's `scripts`: its file, its behavior, its params and its programs.
+Entry: TypeAlias = tuple[str, str | None, Mapping[str, Any], Sequence[Program]]
 
 STAY_HOOKS = frozenset({"on_collision_stay", "on_trigger_stay"})
 
@@ -71,9 +73,30 @@ class Attachments:
         self.ids = count(1)
         self.edition = 0  # rises with each file that is reloaded
         self._in_runtime: dict[str, set[str]] = {}  # the names of each file's programs there
-        self.by_file: dict[str, dict[Attachment, None]] = {}
+        self._by_file: dict[str, dict[Attachment, None]] = {}
+        # Copies of prefabs whose scripts only Lua knows so far, with the first one's id. Most are
+        # gone before Python asks.
+        self.owed: dict[Node, tuple[Sequence[Entry], int]] = {}
         self.hearing_stays: dict[Node, None] = {}
         self._shuffled: dict[Node, None] = {}  # their scripts have other places than Lua knows
+
+    @property
+    def by_file(self) -> dict[str, dict[Attachment, None]]:
+        if self.owed:
+            self.settle()
+        return self._by_file
+
+    def settle(self) -> None:
+        """Make the scripts that are owed: all at once, so that they are listed in their order."""
+        owed, self.owed = self.owed, {}
+        for node, (entries, first_id) in owed.items():
+            ids, scripts = count(first_id), []
+            for file, behavior, params, programs in entries:
+                attachment = Attachment(node, file, behavior, params)
+                attachment.scripts = [Script._of(next(ids), attachment, each) for each in programs]
+                self._by_file[file][attachment] = None
+                scripts += attachment.scripts
+            _set(node, "_scripts", tuple(scripts))
 
     def __len__(self) -> int:
         return sum(len(each.scripts) for attached in self.by_file.values() for each in attached)
@@ -165,9 +188,9 @@ class Attachments:
     def forget(self, nodes: Iterable[Node]) -> None:
         """These have left the world."""
         for node in nodes:
-            for script in node._scripts:
+            for script in () if self.owed.pop(node, None) else node._scripts:
                 attachment, script._attached = script._attachment, False
-                self.by_file[attachment.file].pop(attachment, None)
+                self._by_file[attachment.file].pop(attachment, None)
                 attachment.scripts.clear()  # or the two would be a cycle
             _set(node, "_scripts", ())
             _set(node, "_hooks", ())

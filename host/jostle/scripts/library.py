@@ -111,8 +111,12 @@ class Library:
 
     def seeds(self, *owner: object) -> tuple[int, int]:
         """The start of a random stream of its own, for an instance or a module."""
-        digest = blake2b(ascii((self._seed, *owner)).encode(), digest_size=8).digest()
-        return _HALVES.unpack(digest)
+        return _seeds(ascii((self._seed, *owner)).encode())
+
+    def seeder(self, place: int, file: str) -> Callable[[int], tuple[int, int]]:
+        """`seeds(id, place, file)`, for many nodes' ids."""
+        form = f"({self._seed}, %d, {place}, {file.replace('%', '%%')!a})".encode()
+        return lambda id: _seeds(form % id)
 
     def for_runtime(self, unit: Unit, programs: Iterable[Program]) -> dict[str, Any]:
         """What lua/programs.lua takes."""
@@ -133,6 +137,10 @@ class Library:
             ],
             "fault": fault and {key: vars(fault)[key] for key in _FAULT_FIELDS},
         }
+
+
+def _seeds(text: bytes) -> tuple[int, int]:
+    return _HALVES.unpack(blake2b(text, digest_size=8).digest())
 
 
 _FAULT_FIELDS = ("code", "message", "file", "line", "column")

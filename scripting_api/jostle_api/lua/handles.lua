@@ -2,6 +2,7 @@
 -- it stands for is kept here, where no script can forge a row of the shared state.
 
 local kinds = require("kinds")
+local new_table = require("platform").new_table
 
 local handles = {
   Node = kinds.define("node", {}),
@@ -10,6 +11,7 @@ local handles = {
   -- so that swapping it for an empty table shuts them all (see top_level.lua).
   base_of = {},
   at_base = {}, -- the other way round
+  NO_INSTANCES = {}, -- of every node that has left
 }
 
 local base_of = handles.base_of
@@ -26,7 +28,11 @@ function handles.node(id, base)
   local record = present[id]
   if not record then
     local handle = setmetatable({}, handles.Node)
-    record = { id = id, handle = handle, base = base, instances = {}, active = true }
+    record = {
+      id = id, handle = handle, base = base, instances = new_table(1, 0), active = true,
+      -- Named now, so that the table need not grow later.
+      doomed = false, name = false, tags = false,
+    }
     present[id], record_of[handle], base_of[handle] = record, record, base
     handles.at_base[base] = handle
   end
@@ -43,7 +49,9 @@ function handles.departed(id, name, tags)
   if record and handles.at_base[record.base] == handle then
     handles.at_base[record.base] = nil
   end
-  remains_of[handle] = { id = id, name = name, tags = tags, doomed = true, instances = {} }
+  remains_of[handle] = {
+    id = id, name = name, tags = tags, doomed = true, instances = handles.NO_INSTANCES,
+  }
   return handle
 end
 

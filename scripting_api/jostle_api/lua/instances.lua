@@ -5,6 +5,7 @@ local clock = require("clock")
 local definition = require("definition")
 local dispatch = require("dispatch")
 local handles = require("handles")
+local new_table = require("platform").new_table
 local programs = require("programs")
 local random = require("random")
 local schedule = require("schedule")
@@ -15,15 +16,17 @@ local instances = {
   preparing = 0, -- how many calls of `prepare` are under way
 }
 
+local FIELDS = 32 -- that an instance comes to have, so that its table need not grow
+
 local unstarted = {}
 
 --- An instance that nothing knows of yet. `spec` is an `InstanceSpec` of runtime.py.
 function instances.new(spec, program)
-  local instance = {
-    id = spec[1], node = spec[2], place = spec[4], seed_a = spec[5], seed_b = spec[6],
-    given = spec[7], record = handles.record(spec[2]), program = program,
-    failures = 0, failed_at = 0, runs = false,
-  }
+  local instance = new_table(0, FIELDS)
+  instance.id, instance.node, instance.place = spec[1], spec[2], spec[4]
+  instance.seed_a, instance.seed_b, instance.given = spec[5], spec[6], spec[7]
+  instance.record, instance.program = handles.record(spec[2]), program
+  instance.failures, instance.failed_at, instance.runs = 0, 0, false
   instance.bound = builtins.bound_to(instance)
   return instance
 end
@@ -88,6 +91,12 @@ end
 
 --- Top levels run in running order, so that the memory of one script's instances lies together.
 function instances.attach(specs)
+  if specs.n == 1 then
+    local instance = instances.new(specs[1], programs.by_id[specs[1][3]])
+    attach(instance)
+    instances.prepare(instance)
+    return
+  end
   local made, in_order = {}, {}
   for i = 1, specs.n do
     made[i] = instances.new(specs[i], programs.by_id[specs[i][3]])
@@ -173,7 +182,7 @@ function instances.detach_all(record)
   for i = 1, #record.instances do
     stop(record.instances[i])
   end
-  record.instances = {}
+  record.instances = handles.NO_INSTANCES
 end
 
 function instances.detach(instance)

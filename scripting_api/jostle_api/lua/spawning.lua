@@ -115,11 +115,9 @@ end
 
 local function give_data(record, initial, overrides)
   record.data = initial and collections.to_lua(initial)
-  if overrides ~= NONE then
-    for key, value in next, overrides do
-      record.data = record.data or {}
-      record.data[key] = kinds.unshared(value)
-    end
+  for key, value in next, overrides do
+    record.data = record.data or {}
+    record.data[key] = kinds.unshared(value)
   end
 end
 
@@ -139,8 +137,13 @@ local function spawn(prefab, x, y, z, opts)
   local recipe, base = recipes[prefab], made[2] * columns.STRIDE
   local node = handles.node(made[1], base)
   local record = handles.record(node)
-  record.name, record.tags, record.always = given.name or recipe.name, recipe.tags, recipe.always
-  give_data(record, recipe.data, data)
+  record.name, record.tags = given.name or recipe.name, recipe.tags
+  if recipe.always then
+    record.always = true
+  end
+  if recipe.data or data ~= NONE then
+    give_data(record, recipe.data, data)
+  end
   if body.velocity then
     set_moving(base, columns.VX, columns.FREE_X, numbers_of(body.velocity))
   end

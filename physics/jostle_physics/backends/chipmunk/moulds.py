@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Final
 
 import pymunk
 
+from jostle_physics.backends.chipmunk.handling import Handling, best_handling
 from jostle_physics.backends.chipmunk.records import BODY_TYPES, Fixture, Solid
 from jostle_physics.backends.chipmunk.shapes import make_fixture, mass_properties, shape_filter
 from jostle_physics.outlines import Point
@@ -21,7 +22,6 @@ if TYPE_CHECKING:
     from jostle_physics.backends.chipmunk.world import ChipmunkWorld
 
 _MOST_SPARES: Final = 2048
-_STILL: Final = (0.0, 0.0)
 
 
 class ReusingMould(Mould):
@@ -41,6 +41,7 @@ class ReusingMould(Mould):
         # Each with the row that its shapes' filters are for.
         self._spares: list[tuple[pymunk.Body, list[pymunk.Shape], int]] = []
         self._inertia: tuple[float, Point, float] | None = None  # of a dynamic body
+        self._quick, self._careful = best_handling()(world._space), Handling(world._space)
         self._has_drag = body[:4] != BodyDef()[:4]
 
     def add(self, body: int, position: Vec3, rotation: Vec3) -> ColliderId:
@@ -57,9 +58,9 @@ class ReusingMould(Mould):
             fixture = make_fixture(number, world._enrol(body, self.body, native), self.collider)
             if self.body.type == "dynamic":
                 self._weigh(fixture)
-        native.angle = rotation[2]
-        native.position = position[:2]
-        world._install(fixture, native)
+        handling = self._careful if world.is_exposed else self._quick
+        handling.add(native, fixture.shapes, position[0], position[1], rotation[2])
+        world._install(fixture)
         if self._inertia:
             self._note_inertia(fixture.solid, *self._inertia)
         if self.body.ccd:
@@ -88,12 +89,10 @@ class ReusingMould(Mould):
         if world.is_exposed or len(self._spares) == _MOST_SPARES:
             super().remove(body, collider)
             return
-        fixture = world._fixtures[collider]
+        fixture = world._uninstall(collider)
         native = fixture.solid.body
-        world._uninstall(fixture, *fixture.shapes, native)
+        self._quick.remove(native, fixture.shapes)
+        for shape in fixture.shapes:
+            del world._by_shape[shape]
         world._unenrol(fixture.solid)
-        native.velocity = native.force = _STILL
-        native.angular_velocity = native.torque = 0.0
-        # This drops the push out of an overlap that the solver has left for the next step.
-        pymunk.Body.update_position(native, 0.0)
         self._spares.append((native, fixture.shapes, body))

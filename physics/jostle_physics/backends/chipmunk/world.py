@@ -396,37 +396,38 @@ class ChipmunkWorld(World):
 
     def add_collider(self, body: int, definition: ColliderDef) -> ColliderId:
         fixture = make_fixture(ColliderId(next(self._numbers)), self._solids[body], definition)
+        self._space.add(*fixture.live_shapes)
         self._install(fixture)
         return fixture.id
 
-    def _install(self, fixture: Fixture, *with_it: pymunk.Body) -> None:
+    def _install(self, fixture: Fixture) -> None:
         self._fixtures[fixture.id] = fixture
         if len(fixture.solid.colliders) == 1:
             self._touches.doubt(*fixture.solid.colliders)  # it is no longer alone
         fixture.solid.colliders[fixture] = None
-        shapes = fixture.live_shapes
-        for shape in shapes:
+        for shape in fixture.live_shapes:
             self._by_shape[shape] = fixture
-        self._space.add(*with_it, *shapes)
         if self._bounces:
             self._bounces.tune((fixture,))
         if fixture.solid.definition.type == "static":
             self._touches.survey_later(fixture)
 
     def remove_collider(self, collider: ColliderId) -> None:
-        fixture = self._fixtures[collider]
-        # The game may have removed some.
-        self._uninstall(fixture, *[shape for shape in fixture.live_shapes if shape.space])
+        fixture = self._uninstall(collider)
+        for shape in fixture.live_shapes:
+            if shape.space:  # the game may have removed it
+                self._space.remove(shape)
+            del self._by_shape[shape]
         for shape in fixture.shapes:
             shape.body = None
 
-    def _uninstall(self, fixture: Fixture, *leaving: pymunk.Shape | pymunk.Body) -> None:
-        del self._fixtures[fixture.id], fixture.solid.colliders[fixture]
+    def _uninstall(self, collider: ColliderId) -> Fixture:
+        """Its shapes stay known, for what the engine reports as they leave the space."""
+        fixture = self._fixtures.pop(collider)
+        del fixture.solid.colliders[fixture]
         self._wake_neighbours(fixture)
         self._touches.forget(fixture)
-        self._space.remove(*leaving)
-        for shape in fixture.live_shapes:
-            del self._by_shape[shape]
+        return fixture
 
     def volume(self, collider: ColliderId) -> float:
         return sum(shape.area for shape in self._fixtures[collider].shapes) or SMALLEST
