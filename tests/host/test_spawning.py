@@ -199,7 +199,7 @@ def test_a_copy_shows_its_scripts_and_components_when_asked(game):
     host.step(12)
     newest = host.tagged("shot")[-1]
     assert [each.params["life"] for each in newest.scripts] == [9, 7]
-    assert host.stats.instances == 1 + 2 * len(host.tagged("shot"))
+    assert host.stats["counts"]["scripts"] == 1 + 2 * len(host.tagged("shot"))
     assert (newest.collider.shape, newest.body.total_mass) == ("box", 1)
     script, body = newest.scripts[0], newest.body
     host.step(9)
