@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 def api(
     name: Annotated[
         str | None,
-        typer.Argument(metavar="[NAME]", help="A builtin, hook, topic, component or field."),
+        typer.Argument(metavar="NAME", help="A builtin, hook, topic, component or field."),
     ] = None,
     builtins: options.Builtins = None,
     as_json: options.AsJson = False,

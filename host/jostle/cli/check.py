@@ -22,7 +22,7 @@ _SUFFIXES = (".json", ".lua", ".behavior")
 def check(
     paths: Annotated[
         list[Path] | None,
-        typer.Argument(metavar="PATH...", help="Scenes, scripts or folders; by default this one."),
+        typer.Argument(metavar="PATH", help="Scenes, scripts or folders; by default this one."),
     ] = None,
     as_json: options.AsJson = False,
     vm: options.Vm = None,

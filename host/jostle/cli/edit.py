@@ -36,12 +36,12 @@ def edit(
     target: Annotated[
         str | None,
         typer.Argument(
-            metavar="[NODE]", help="A name, a place like nodes[2], world, input or prefabs.NAME."
+            metavar="NODE", help="A name, a place like nodes[2], world, input or prefabs.NAME."
         ),
     ] = None,
     fields: Annotated[
         list[str] | None,
-        typer.Argument(metavar="[FIELD=VALUE]...", help="For remove, the fields alone."),
+        typer.Argument(metavar="FIELD=VALUE", help="For remove, the fields alone."),
     ] = None,
     save: Annotated[bool, typer.Option("--save", help="Write the change to the file.")] = False,
     parent: Annotated[

@@ -19,7 +19,7 @@ _SUFFIX = ".behavior"
 
 def fmt(
     paths: Annotated[
-        list[Path], typer.Argument(metavar="PATH...", help="Behavior files, or folders to search.")
+        list[Path], typer.Argument(metavar="PATH", help="Behavior files, or folders to search.")
     ],
     check: Annotated[
         bool,

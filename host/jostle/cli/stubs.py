@@ -16,7 +16,7 @@ from jostle_api.catalogue import Catalogue
 
 
 def stubs(
-    folder: Annotated[Path, typer.Argument(metavar="[DIR]", help="The game's folder.")] = Path(),
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="The game's folder.")] = Path(),
     builtins: options.Builtins = None,
     as_json: options.AsJson = False,
 ) -> None:

@@ -12,7 +12,7 @@ from jostle.cli.terminal import Status
 def test(
     paths: Annotated[
         list[Path] | None,
-        typer.Argument(metavar="PATH...", help="Behavior files or folders. By default, this one."),
+        typer.Argument(metavar="PATH", help="Behavior files or folders. By default, this one."),
     ] = None,
     keyword: Annotated[
         str,
