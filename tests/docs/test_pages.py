@@ -38,6 +38,7 @@ from kit import texts
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+GAME_PAGES = sorted((ROOT / "examples").glob("*/README.md"))
 FENCE = re.compile(r"^ *(`{3,})([^\n`]*)\n(.*?)^ *\1$", re.MULTILINE | re.DOTALL)
 SUFFIXES = {"lua": "lua", "behavior": "behavior", "json": "json", "python": "py"}
 
@@ -151,9 +152,17 @@ def test_examples_run(page, run_page):
     run_page(page.read_text("utf-8"))
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize(
+    "page", PAGES + GAME_PAGES, ids=lambda page: page.relative_to(ROOT).as_posix()
+)
 def test_links_resolve(page):
     assert list(broken_links(page)) == []
+
+
+def test_the_readme_leads_to_every_page():
+    readme, *others = PAGES + GAME_PAGES
+    paths = [page.relative_to(ROOT).as_posix() for page in others]
+    assert [path for path in paths if f"]({path})" not in prose_of(readme)] == []
 
 
 @pytest.mark.parametrize(
