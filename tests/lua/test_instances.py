@@ -132,3 +132,9 @@ def test_a_crowd_on_one_script_runs_once_each_in_order_as_it_comes_and_goes(game
         expected = [str(node.id) for node in host.nodes if node.alive and node.scripts]
         host.step()
         assert [line.text for line in host.log if line.tick == tick] == expected
+
+
+def test_the_garbage_of_a_large_scenes_top_levels_is_collected_while_it_loads(game):
+    game.write("s.lua", "local size = #(string.rep('x', 20000) .. math.random()):rep(10)")
+    host = game.start(*[scripted("a", "s.lua")] * 600, limits={"memory": 16 * 2**20})
+    assert host.nodes[-1].script("s").state["size"] > 200_000

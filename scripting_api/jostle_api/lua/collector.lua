@@ -3,6 +3,7 @@
 -- LuaJIT does a fixed amount of work for each kilobyte allocated, but undercounts the cost of
 -- sweeping, so that a few ticks of each cycle take several times as long as the rest.
 
+local memory = require("memory")
 local platform = require("platform")
 
 local MARKING, SWEEPING = 120, 40 -- values for "setstepmul"
@@ -11,6 +12,8 @@ local collector = {}
 
 if not platform.has_jit then
   function collector.pace() end
+  function collector.hold() end
+  function collector.release() end
   return collector
 end
 
@@ -24,8 +27,29 @@ getmetatable(model).__gc = function()
   collectgarbage("setstepmul", MARKING)
 end
 
+local is_held = false
+
+function collector.release()
+  if is_held then
+    is_held = false
+    collectgarbage("restart")
+  end
+end
+
+--- Stops collecting, for as long as memory is plentiful: call it again and again. What is made
+--- meanwhile lies together, where it would be strewn over the holes that garbage leaves.
+function collector.hold()
+  if memory.in_use() > memory.LIMIT / 4 then
+    collector.release()
+  elseif not is_held then
+    is_held = true
+    collectgarbage("stop")
+  end
+end
+
 --- To be called once a tick.
 function collector.pace()
+  collector.release() -- Ctrl-C may have come in between
   if is_cycle_over then
     is_cycle_over, watched[1] = false, newproxy(model)
   end

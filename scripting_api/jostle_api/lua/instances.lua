@@ -2,6 +2,7 @@
 
 local builtins = require("builtins")
 local clock = require("clock")
+local collector = require("collector")
 local definition = require("definition")
 local dispatch = require("dispatch")
 local handles = require("handles")
@@ -17,6 +18,7 @@ local instances = {
 }
 
 local FIELDS = 32 -- that an instance comes to have, so that its table need not grow
+local MANY = 500 -- instances made at once
 
 local unstarted = {}
 
@@ -104,11 +106,18 @@ function instances.attach(specs)
   end
   sort(in_order)
   for i = 1, #in_order do
+    if #made >= MANY then
+      collector.hold()
+    end
     attach(in_order[i])
   end
   for i = 1, #made do
+    if #made >= MANY then
+      collector.hold()
+    end
     instances.prepare(made[i])
   end
+  collector.release()
 end
 
 --- Runs `start` if it is still due. Returns whether the instance may now get other hooks.

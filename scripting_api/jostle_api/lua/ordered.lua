@@ -150,6 +150,9 @@ end
 --- Whether the keys are exactly 1 to some n, and that n. An empty table counts.
 function ordered.is_array(t)
   local length, count = array_length(t), 0
+  if length == 0 then
+    return next(t) == nil, 0
+  end
   for _ in next, t do
     count = count + 1
     if count > length then
@@ -197,7 +200,7 @@ local function walker_of_small(t, count)
 end
 
 function ordered.pairs(t)
-  local shape = shapes.of(t)
+  local shape = not listings[t] and shapes.of(t)
   if shape then
     meter.spend(shape.count * GLANCE)
     shape.step = shape.step or walker_of_small(t, shape.count)

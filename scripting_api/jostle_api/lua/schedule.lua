@@ -15,7 +15,7 @@ local LOOP_SOURCE = require("python_side").source_of("hook_loop")
 -- A trace from a helper's branch follows the calls back into a loop that is not compiled yet, and
 -- unrolls it to its end, which can stall a tick for 100 ms. So a loop's first turns come in short
 -- runs.
-local NEW_FOR, SHORT_RUN = 400, 5
+local NEW_FOR, SHORT_RUN = 1000, 7
 
 local groups = {}
 local groups_by_hook = {} -- forgotten whenever a group or a program changes
