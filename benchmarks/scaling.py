@@ -6,9 +6,10 @@ one of the runner's workloads.
 
 import json
 import multiprocessing
+import os
 import shutil
 import statistics
-import sys
+import subprocess
 import tempfile
 import time
 from concurrent.futures import ProcessPoolExecutor
@@ -48,18 +49,17 @@ def write_scene(folder: Path, count: int) -> Path:
     return scene
 
 
-def peak_megabytes() -> float:
-    import resource  # not on Windows, where the other benchmarks must still be importable
-
-    unit = 1 if sys.platform == "darwin" else 1024
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit / 2**20
+def resident_megabytes() -> float:
+    """Not the peak, which a process inherits from its parent."""
+    command = ["ps", "-o", "rss=", "-p", str(os.getpid())]
+    return int(subprocess.run(command, capture_output=True, check=True).stdout) / 1024
 
 
 def measure(scene: Path, smallest: Path, size: Size) -> Cost:
     """What `scene` costs beyond a world of one node, which also pays for the imports."""
     with jostle.load(smallest, strict=True) as host:
         host.step()
-    before, began = peak_megabytes(), time.process_time()
+    before, began = resident_megabytes(), time.process_time()
     with jostle.load(scene, strict=True) as host:
         load = time.process_time() - began
         host.step(size.warmup)
@@ -68,7 +68,7 @@ def measure(scene: Path, smallest: Path, size: Size) -> Cost:
             began = time.process_time()
             host.step()
             ticks.append(time.process_time() - began)
-        cost = Cost(load * 1000, statistics.median(ticks) * 1000, peak_megabytes() - before)
+        cost = Cost(load * 1000, statistics.median(ticks) * 1000, resident_megabytes() - before)
         if fault := hover.flight_fault(size, [node.position.y for node in host.nodes]):
             raise SystemExit(f"{scene.name} is wrong: {fault}")
     return cost

@@ -161,11 +161,11 @@ class Declared:
     @classmethod
     def parse(cls, raw: object, *, live: bool = False) -> dict[str, Any]:
         """Checked values under their canonical names, for just the keys that are given."""
-        if not isinstance(raw, dict | Mapping):
+        if type(raw) is not dict and not isinstance(raw, Mapping):
             raise BadTypeError(f"{cls.section} must be a map of fields, not {values.describe(raw)}")
         parsed: dict[str, Any] = {}
         for key, value in raw.items():
-            field = cls.field_named(key)
+            field = cls._spellings.get(key) or cls.field_named(key)
             if not (field.writable if live else field.in_scene):
                 raise FieldNameError(cls.section, field.name, "is read-only")
             if field.name in parsed:

@@ -105,6 +105,8 @@ def string(value: object) -> str:
 
 def choice(value: object, choices: Sequence[str], hints: Mapping[str, str] | None = None) -> str:
     """One of `choices`, in any spelling. `hints` maps other engines' words to a choice."""
+    if type(value) is str and value in choices:
+        return choices[choices.index(value)]
     if isinstance(value, str):
         folded = fold(value)
         for known in choices:
@@ -169,7 +171,9 @@ def _components(value: object, z: float, parse: Callable[[object], float]) -> Ve
 
 def vector(value: object) -> Vec3:
     """A list, tuple, array or {x, y, z} map. Without z, it is 0."""
-    if (type(value) is Vec3 or type(value) is tuple) and 2 <= len(value) <= 3:
+    if (type(value) is Vec3 or type(value) is tuple or type(value) is list) and 2 <= len(
+        value
+    ) <= 3:
         x, y, z = value if len(value) == 3 else (*value, 0.0)
         is_plain = type(x) in _PLAIN and type(y) in _PLAIN and type(z) in _PLAIN
         if is_plain and abs(x) <= LARGEST and abs(y) <= LARGEST and abs(z) <= LARGEST:

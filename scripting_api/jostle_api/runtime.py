@@ -188,7 +188,16 @@ class Runtime:
         disabled: Sequence[Handle] = (),
         always: Sequence[Handle] = (),
     ) -> None:
-        self._enter(b"attach", specs, data, disabled, always)
+        numbers: list[int] = []
+        params: list[object] = []
+        for id, node, program, place, seed_a, seed_b, given in specs:
+            entity = node._entity
+            if given is not None:
+                params.append(given)
+            numbers += (id, entity.id, entity.row, program, place, seed_a, seed_b)
+            numbers.append(0 if given is None else len(params))
+            object.__setattr__(node, "_in_lua", True)  # its own is slow
+        self._enter(b"attach", Numbers(array("d", numbers)), params, data, disabled, always)
 
     def detach(self, instance: int) -> None:
         self._enter(b"detach", instance)

@@ -18,7 +18,7 @@ MAX_DATA_VALUES = 1_000_000
 
 
 def as_map(value: object) -> Mapping[Any, Any]:
-    if isinstance(value, dict | Mapping):
+    if type(value) is dict or isinstance(value, Mapping):
         return value
     # An empty Lua table is as much a map as a list.
     if isinstance(value, list | tuple) and not value:
@@ -27,7 +27,7 @@ def as_map(value: object) -> Mapping[Any, Any]:
 
 
 def as_list(value: object) -> Sequence[Any]:
-    if isinstance(value, list | tuple):
+    if type(value) is list or isinstance(value, list | tuple):
         return value
     if isinstance(value, Mapping) and not value:
         return ()
@@ -57,9 +57,12 @@ class Keys:
         self._names = tuple(names)
         self._spellings = {fold(name): name for name in self._names}
         self._hints = hints
+        self._exact = frozenset(self._names)
 
-    def read(self, raw: object, place: Place, field: str = "") -> dict[str, Any]:
+    def read(self, raw: object, place: Place, field: str = "") -> Mapping[str, Any]:
         """The entries of `raw`, which is the value of `field`, under their canonical keys."""
+        if type(raw) is dict and self._exact.issuperset(raw):
+            return raw
         prefix = f"{field}." if field else ""
         entries: dict[str, Any] = {}
         for key, value in place.parse(field, as_map, raw).items():
@@ -77,7 +80,7 @@ class Keys:
 
 def find_key(raw: object, name: str) -> object:
     """The value of one key in any spelling, before the rest of the map has been checked."""
-    if not isinstance(raw, dict | Mapping):
+    if type(raw) is not dict and not isinstance(raw, Mapping):
         return None
     if name in raw:
         return raw[name]
@@ -86,6 +89,9 @@ def find_key(raw: object, name: str) -> object:
 
 def plain_map(value: object, max_nesting: int, allow_handles: bool) -> dict[Any, Any]:
     """A checked copy of free data. A running game may also put its nodes and colours in it."""
+    given = as_map(value)
+    if max_nesting and len(given) < MAX_DATA_VALUES and all(map(_is_flat, given.items())):
+        return dict(given)
     budget = MAX_DATA_VALUES
 
     def copy(item: object, path: tuple[object, ...]) -> Any:
@@ -124,7 +130,13 @@ def plain_map(value: object, max_nesting: int, allow_handles: bool) -> dict[Any,
             "finite numbers, strings, booleans, lists and maps"
         )
 
-    return dict(copy(as_map(value), ()))
+    return dict(copy(given, ()))
+
+
+def _is_flat(entry: tuple[object, Any]) -> bool:
+    key, kind = entry[0], type(entry[1])
+    is_number = (kind is float or kind is int) and _is_finite(entry[1])
+    return type(key) is str and (is_number or kind is str or kind is bool)
 
 
 def _is_finite(number: Any) -> bool:

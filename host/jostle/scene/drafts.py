@@ -49,6 +49,8 @@ class Draft(NamedTuple):
 
     def under(self, upper: "Draft") -> "Draft":
         """This draft with another laid over it, field by field."""
+        if not (self.fields or self.components):
+            return upper
         fields = {**self.fields, **upper.fields}
         if "data" in self.fields and "data" in upper.fields:
             fields["data"] = self.fields["data"] | upper.fields["data"]
@@ -71,6 +73,7 @@ class DraftReader:
         self._input = input_map
         self._max_nesting = max_nesting
         self._locate = cache(folder.locate)
+        self._bare_scripts: dict[str, ScriptSpec] = {}  # by the path as written
         self._parsers: dict[str, Callable[[object], Any]] = {
             "name": as_name,
             "position": values.vector,
@@ -98,10 +101,7 @@ class DraftReader:
             elif key == "data":
                 fields[key] = place.parse(key, plain_map, value, self._max_nesting, live)
             elif key == "scripts":
-                fields[key] = tuple(
-                    self._script(entry, place, f"scripts[{index}]", live)
-                    for index, entry in enumerate(place.parse(key, as_list, value))
-                )
+                fields[key] = self._scripts(value, place, live)
             else:
                 fields[key] = place.parse(key, self._parsers[key], value)
         return Draft(fields, components)
@@ -112,6 +112,15 @@ class DraftReader:
         if parsed.get("key") is not None:
             place.parse(f"{name}.key", self._input.keys_for, parsed["key"])
         return MappingProxyType(parsed)
+
+    def _scripts(self, raw: object, place: Place, live: bool) -> tuple[ScriptSpec, ...]:
+        scripts = []
+        for index, entry in enumerate(place.parse("scripts", as_list, raw)):
+            script = self._bare_scripts.get(entry) if type(entry) is str else None
+            scripts.append(script or self._script(entry, place, f"scripts[{index}]", live))
+            if type(entry) is str:
+                self._bare_scripts[entry] = scripts[-1]
+        return tuple(scripts)
 
     def _script(self, raw: object, place: Place, field: str, live: bool) -> ScriptSpec:
         if not isinstance(raw, str | Mapping):

@@ -21,7 +21,7 @@ class ScriptSpec:
     @property
     def params(self) -> dict[str, Any]:
         """A copy, for the caller to keep."""
-        return dict(copy_plain(self._params))
+        return dict(copy_plain(self._params)) if self._params else {}
 
 
 @dataclass(frozen=True, slots=True)

@@ -23,6 +23,8 @@ local timers = require("timers")
 local top_level = require("top_level")
 local wire = require("wire")
 
+local STRIDE = require("state").columns.STRIDE
+
 local entries = setmetatable({}, { __index = require("inspection") })
 
 function ordered.on_unordered_keys()
@@ -115,8 +117,17 @@ function entries.load_file(file)
   return failure
 end
 
---- `data` holds two values for each node: the node and its data.
-function entries.attach(specs, data, disabled, always)
+--- `numbers` has eight for each instance: an `InstanceSpec` whose node is an id and a row, and
+--- whose params are a place in `params`. `data` holds two values for each node: it and its data.
+function entries.attach(numbers, params, data, disabled, always)
+  local specs = { n = numbers.n / 8 }
+  for i = 1, specs.n do
+    local at = 8 * (i - 1)
+    specs[i] = {
+      numbers[at + 1], handles.node(numbers[at + 2], numbers[at + 3] * STRIDE), numbers[at + 4],
+      numbers[at + 5], numbers[at + 6], numbers[at + 7], params[numbers[at + 8]],
+    }
+  end
   entries.mark(always, "always", true)
   for i = 1, data.n, 2 do
     handles.record(data[i]).data = collections.to_lua(data[i + 1])

@@ -21,10 +21,11 @@ def _force_for(acceleration: Floats, mass: Floats) -> Floats:
 
 
 class Drag:
-    def __init__(self, access: Access) -> None:
+    def __init__(self, access: Access, capacity: int) -> None:
         self._access = access
         # By row: the mass twice, the moment, the gravity scale, and the damping of x, y and spin.
-        self._bodies: dict[int, tuple[float, ...]] = {}
+        self._settings: Floats = np.zeros((capacity, 7))
+        self._bodies: set[int] = set()
         self._made_for: tuple[float, float, float] | None = None  # gravity and dt
         self._rows: Rows = np.zeros(0, np.intp)
         self._weight: Floats = np.zeros((0, 3))
@@ -36,17 +37,19 @@ class Drag:
         if scale == 1 and not linear and not angular:
             self.remove(solid.row)
         else:
-            self._bodies[solid.row] = (mass, mass, moment, scale, linear, linear, angular)
+            self._settings[solid.row] = (mass, mass, moment, scale, linear, linear, angular)
+            self._bodies.add(solid.row)
             self._made_for = None
 
     def remove(self, row: int) -> None:
-        if self._bodies.pop(row, None) is not None:
+        if row in self._bodies:
+            self._bodies.remove(row)
             self._made_for = None
 
     def _prepare(self, gravity: tuple[float, float], dt: float) -> None:
         self._made_for = (*gravity, dt)
-        self._rows = np.fromiter(self._bodies, np.intp)
-        bodies = np.array(list(self._bodies.values()))
+        self._rows = np.sort(np.fromiter(self._bodies, np.intp))
+        bodies = self._settings.take(self._rows, axis=0)
         inertia, scale, damping = bodies[:, :3], bodies[:, 3:4], bodies[:, 4:]
         self._weight = _force_for((scale - 1) * (*gravity, 0.0), inertia)
         self._friction = inertia * np.expm1(-damping * dt) / dt if damping.any() else None

@@ -44,7 +44,7 @@ class Exchange:
         self._solids = solids
         self._row_of: dict[pymunk.Body, int] = {}
         self.access = access.best_access()(solids, capacity)
-        self.drag = Drag(self.access)
+        self.drag = Drag(self.access, capacity)
         self._kinds = np.zeros(capacity, np.int8)
         self._moving: Rows | None = None
         # Each body's centre of mass in its own frame, as x + iy.
