@@ -24,7 +24,7 @@ class _Departed(Entity):
     __slots__ = ()
 
     @property
-    def handle(self) -> Node:  # type: ignore[override]
+    def handle(self) -> Node:
         game: Game = _HANDLE_SLOT.__get__(self)
         node = game.nodes.departed.get(self.id)
         if node is None:

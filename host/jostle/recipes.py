@@ -132,7 +132,8 @@ class Recipes:
         template = None
         if spec.enabled and not (spec.children or game.overrides) and self._has_code(spec):
             template = game.physics.templates.make(spec.components, spec.scale, spec.layer)
-        recipe = self._known[prefab] = template and Recipe(game, _text(prefab), spec, template)
+        recipe = Recipe(game, _text(prefab), spec, template) if template else None
+        self._known[prefab] = recipe
         return recipe
 
     def _has_code(self, spec: NodeSpec) -> bool:

@@ -59,10 +59,10 @@ class Keys:
         self._hints = hints
         self._exact = frozenset(self._names)
 
-    def read(self, raw: object, place: Place, field: str = "") -> Mapping[str, Any]:
+    def read(self, raw: object, place: Place, field: str = "") -> dict[str, Any]:
         """The entries of `raw`, which is the value of `field`, under their canonical keys."""
         if type(raw) is dict and self._exact.issuperset(raw):
-            return raw
+            return raw.copy()
         prefix = f"{field}." if field else ""
         entries: dict[str, Any] = {}
         for key, value in place.parse(field, as_map, raw).items():
