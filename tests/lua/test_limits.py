@@ -182,3 +182,15 @@ def test_ctrl_c_during_a_reload_keeps_the_old_code(game):
         signal.signal(signal.SIGINT, before)
     host.step()
     assert host.find("a").script("s").state["n"] == 2
+
+
+def test_garbage_from_joining_long_strings_does_not_count_as_memory(game):
+    source = """
+        function fixed_update()
+          local text = ""
+          for i = 1, 6000 do text = text .. "fifty characters, or so, that pile up in this text" end
+          log(#text)
+        end
+    """
+    host = game.run(source, limits={"memory": 32 * 2**20})
+    assert [line.text for line in host.log] == ["300000"]

@@ -2,6 +2,7 @@
 -- time; between slices there is time to look at the total, at memory and at Ctrl-C.
 
 local bridge = require("bridge")
+local collector = require("collector")
 local failures = require("failures")
 local limits = require("settings").limits
 local memory = require("memory")
@@ -76,8 +77,10 @@ function budget.exceeded()
     end
     overtime = nil
   end
+  collector.keep_up()
   poll(used)
-  local slice = math.floor(BYTES_A_SLICE / math.max(memory.in_use(), 1))
+  -- Slices lengthen by degrees, so that a call whose strings grow is noticed in time.
+  local slice = math.floor(math.min(BYTES_A_SLICE / math.max(memory.in_use(), 1), used / 4))
   steps[0] = math.min(math.max(slice, SLICE), LONGEST_SLICE, limits.steps - used)
   steps[1] = used - (SLICE - steps[0])
 end
