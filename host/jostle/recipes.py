@@ -8,11 +8,14 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
 from jostle.node import Node
 from jostle.scene import NodeSpec, SceneError
 from jostle.scripts.attachments import STAY_HOOKS, Attachment, Entry
+from jostle_api.colors import Color, parse_color
+from jostle_physics.errors import BadTypeError, BadValueError
 from jostle_physics.templates import Template
 from jostle_physics.vectors import ZERO, Vec3, radians
 
@@ -56,7 +59,9 @@ class Recipe:
             instances,
         )
 
-    def make(self, name: str | None, position: Vec3 | None, roll: float | None) -> list[int]:
+    def make(
+        self, name: str | None, position: Vec3 | None, roll: float | None, color: Color | None
+    ) -> list[int]:
         """The node's id and its row, then each instance's id and two seeds."""
         game, spec = self._game, self._spec
         entity = game.physics.stamp(
@@ -69,7 +74,12 @@ class Recipe:
         if self._moving:
             self._template.set_moving(entity, self._moving)
         node = entity.handle = Node._of(
-            game, entity, spec.color, in_lua=True, hooks=self._hooks, owed=len(self._seeders)
+            game,
+            entity,
+            color or spec.color,
+            in_lua=True,
+            hooks=self._hooks,
+            owed=len(self._seeders),
         )
         if spec.process == "always":
             node._always = True
@@ -106,6 +116,7 @@ class Recipes:
         z: float,
         roll: float | None,
         needs_body: bool,
+        *color: bytes | float,
     ) -> Sequence[int]:
         """What `Recipe.make` gives, or nothing if the call must go the long way."""
         game = self._game
@@ -117,8 +128,12 @@ class Recipes:
             return ()
         if len(game.nodes.present) >= game.limits.nodes:
             return ()
+        try:
+            tint = _color(*color) if color else None
+        except (BadTypeError, BadValueError):
+            return ()
         position = None if x is None else _new_tuple(Vec3, (x + 0.0, y + 0.0, z + 0.0))
-        return recipe.make(None if name is None else _text(name), position, roll)
+        return recipe.make(None if name is None else _text(name), position, roll, tint)
 
     def _learn(self, prefab: bytes) -> Recipe | None:
         """The long way reports faults, and loads the script files for the first copy."""
@@ -143,6 +158,14 @@ class Recipes:
             if not unit.lua or each.behavior not in names:
                 return False
         return True
+
+
+@lru_cache(256)
+def _color(*parts: bytes | float) -> Color | None:
+    """From its text, or from the four numbers of a script's colour."""
+    return parse_color(
+        _text(parts[0]) if isinstance(parts[0], bytes) else Color(*map(float, parts))
+    )
 
 
 def _text(written: bytes) -> str:

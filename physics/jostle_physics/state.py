@@ -57,6 +57,7 @@ UP_X, UP_Y, UP_Z = 37, 38, 39
 
 STRIDE: Final = 40
 
+_BLANK_ROW: Final = np.zeros(STRIDE).data
 _new_tuple = tuple.__new__  # twice as quick as a named tuple's own constructor
 
 
@@ -100,7 +101,7 @@ class StateTable:
         return self.top - 1
 
     def release_row(self, row: int) -> None:
-        self.rows[row] = 0.0
+        self.cells[row * STRIDE : (row + 1) * STRIDE] = _BLANK_ROW
         self._free.append(row)
 
     def forget_rows_from(self, top: int) -> None:

@@ -40,7 +40,9 @@ CALLS = [
     'spawn("shot", 10, 0.4, { name = "named", rotation = 30, data = { power = 2, by = node } })',
     'spawn("shot", 20, 1 + tick % 2, 0, { body = { velocity = { 3, -4 }, angular_velocity = 2 } })',
     'spawn("shot", { 30, 0.5 }, { body = { velocity = vec3(1, 2, 3) } })',
-    'spawn("shot", node)',
+    'spawn("shot", node, { color = node.color })',
+    'spawn("shot", { position = { -10, 2 }, color = "#ff8800" })',
+    'spawn("shot", -20, 2, { position = { 0, 0 } })',
 ]
 
 
@@ -48,7 +50,9 @@ def shooting(game, prefab, calls=CALLS, **options):
     gun = game.write("gun.lua", f"function fixed_update(node) {' '.join(calls)} end")
     scripts = [game.write("shot.lua", SHOT), {"file": "shot.lua", "params": {"life": 7}}]
     prefabs = {"shot": {**prefab, "tags": ["shot"], "scripts": scripts}}
-    return game.start(GROUND, scripted("gun", gun, position=[40, 3]), prefabs=prefabs, **options)
+    return game.start(
+        GROUND, scripted("gun", gun, position=[40, 3], color="blue"), prefabs=prefabs, **options
+    )
 
 
 def story(host, ticks=25):
@@ -69,7 +73,7 @@ def copies(monkeypatch):
 def test_the_short_way_gives_the_same_game(game, monkeypatch, copies, name, dimensions):
     world = {"dimensions": dimensions}
     short = story(shooting(game, PREFABS[name], world=world))
-    assert len(copies) >= 70
+    assert len(copies) >= 120
     monkeypatch.setattr(Templates, "make", lambda *_: None)
     assert story(shooting(game, PREFABS[name], world=world)) == short
 
@@ -114,6 +118,7 @@ def test_an_edit_to_one_copy_stays_with_it(game):
         ('spawn("shot", vec2(0, 0), { body = { speed = 1 } })', "is not a field"),
         ('spawn("shot", vec2(0, 0), { data = { a = 1 / 0 } })', "finite"),
         ('spawn("shot", vec2(0, 0), {}, 1)', "too many"),
+        ('spawn("shot", vec2(0, 0), { color = "#12" })', "color"),
         ('spawn("shoot")', "did you mean 'shot'"),
     ],
 )

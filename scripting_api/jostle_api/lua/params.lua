@@ -140,7 +140,9 @@ function params.fill_from_defaults(instance, program, scope, defaults)
 end
 
 function params.refuse_undeclared(instance, program, scope)
-  for _, name in ipairs(instance.given and instance.given.keys or {}) do
+  local given = instance.given
+  for i = 1, given and #given.keys or 0 do
+    local name = given.keys[i]
     if not scope.declared[name] then
       params.check(instance, program, scope.declared, name)
     end

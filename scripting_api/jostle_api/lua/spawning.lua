@@ -67,6 +67,11 @@ local function numbers_of(value)
   end
 end
 
+local function is_color(value)
+  return kinds.of(value) == "color" and are_numbers(value[1], value[2], value[3])
+    and is_number(value[4])
+end
+
 local function one_if(value)
   return value ~= nil and 1 or 0
 end
@@ -98,8 +103,13 @@ local function plain_options(opts)
     return nil
   end
   local name, roll, body, data = given.name, given.rotation, given.body, given.data
-  local is_plain = count_of(given) == one_if(name) + one_if(roll) + one_if(body) + one_if(data)
+  local position, color = given.position, given.color
+  local known = one_if(name) + one_if(roll) + one_if(body) + one_if(data) + one_if(position)
+    + one_if(color)
+  local is_plain = count_of(given) == known
     and (name == nil or type(name) == "string" and name ~= "") and (roll == nil or is_number(roll))
+    and (position == nil or numbers_of(position))
+    and (color == nil or type(color) == "string" or is_color(color))
   body, data = body == nil and NONE or fields_of(body), data == nil and NONE or fields_of(data)
   if is_plain and body and data and (body == NONE or is_only_motion(body))
     and (data == NONE or is_flat(data)) then
@@ -121,6 +131,20 @@ local function give_data(record, initial, overrides)
   end
 end
 
+local function make(prefab, given, x, y, z, needs_body)
+  local name, roll, color = given.name, given.rotation, given.color
+  if x == nil and given.position then
+    x, y, z = numbers_of(given.position)
+  end
+  if color == nil then
+    return { spawn_from_recipe(prefab, name, x, y, z, roll, needs_body) }
+  elseif type(color) == "string" then
+    return { spawn_from_recipe(prefab, name, x, y, z, roll, needs_body, color) }
+  end
+  local r, g, b, a = color[1], color[2], color[3], color[4]
+  return { spawn_from_recipe(prefab, name, x, y, z, roll, needs_body, r, g, b, a) }
+end
+
 --- The new node, or nil if the call must go the long way.
 local function spawn(prefab, x, y, z, opts)
   local given, body, data = plain_options(opts)
@@ -130,7 +154,7 @@ local function spawn(prefab, x, y, z, opts)
     return nil
   end
   budget.charge(STEPS_PER_SPAWN)
-  local made = { spawn_from_recipe(prefab, given.name, x, y, z, given.rotation, body ~= NONE) }
+  local made = make(prefab, given, x, y, z, body ~= NONE)
   if not made[1] then
     return nil
   end
@@ -173,7 +197,10 @@ local function spawn_anywhere(prefab, a, b, c, d)
   end
   local base = handles.base_of[a]
   local x, y, z = numbers_of(base and motion.get.world_position(base) or a)
-  return x and spawn(prefab, x, y, z, b)
+  if x then
+    return (spawn(prefab, x, y, z, b))
+  end
+  return b == nil and spawn(prefab, nil, nil, nil, a) -- `opts` may follow straight on
 end
 
 function spawning.short_cuts.spawn(generic)

@@ -183,9 +183,11 @@ class DirectAccess(Access):
 
         self._cast = ffi.cast
         self._words = np.zeros(capacity, np.intp)  # each body's address, over 8
+        self._word_cells = self._words.data  # quicker for one
 
     def add(self, solid: Solid) -> None:
-        self._words[solid.row] = int(self._cast("uintptr_t", solid.body._body)) >> 3
+        solid.address = solid.address or int(self._cast("uintptr_t", solid.body._body))
+        self._word_cells[solid.row] = solid.address >> 3
 
     def bodies(self, rows: Rows) -> _DirectBodies:
         return _DirectBodies(self._words[rows])

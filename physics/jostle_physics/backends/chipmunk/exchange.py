@@ -46,6 +46,7 @@ class Exchange:
         self.access = access.best_access()(solids, capacity)
         self.drag = Drag(self.access, capacity)
         self._kinds = np.zeros(capacity, np.int8)
+        self._kind_cells = self._kinds.data  # quicker for one
         self._moving: Rows | None = None
         # Each body's centre of mass in its own frame, as x + iy.
         self.centers = np.zeros(capacity, np.complex128)
@@ -66,7 +67,7 @@ class Exchange:
 
     def add(self, solid: Solid) -> None:
         """Take on a body, or note its new definition."""
-        kind = self._kinds[solid.row] = _kind(solid.definition)
+        kind = self._kind_cells[solid.row] = _kind(solid.definition)
         if kind:
             self.access.add(solid)
             self._row_of[solid.body] = solid.row
@@ -76,7 +77,7 @@ class Exchange:
     def remove(self, solid: Solid) -> None:
         self.drag.remove(solid.row)
         if self._row_of.pop(solid.body, None) is not None:
-            self._kinds[solid.row] = _ABSENT
+            self._kind_cells[solid.row] = _ABSENT
             self._moving = None
 
     @property

@@ -7,8 +7,9 @@ cyclic collector can free them. A reused body behaves to the bit as a new one do
 from __future__ import annotations
 
 import math
-from typing import TYPE_CHECKING, Final
+from typing import TYPE_CHECKING, Any, Final
 
+import numpy as np
 import pymunk
 
 from jostle_physics.backends.chipmunk.handling import Handling, best_handling
@@ -38,8 +39,11 @@ class ReusingMould(Mould):
         center: Vec3 | None,
     ) -> None:
         super().__init__(world, body, collider, mass, center)
-        # Each with the row that its shapes' filters are for.
-        self._spares: list[tuple[pymunk.Body, list[pymunk.Shape], int]] = []
+        # Each with the row that its shapes' filters are for, and its address.
+        self._spares: list[tuple[pymunk.Body, list[pymunk.Shape], int, int]] = []
+        # The world's arrays, in the form that is quickest for one number.
+        self._moments: Any = world._moments.data
+        self._centers: Any = world._exchange.centers.view(np.float64).data
         self._inertia: tuple[float, Point, float] | None = None  # of a dynamic body
         self._quick, self._careful = best_handling()(world._space), Handling(world._space)
         self._has_drag = body[:4] != BodyDef()[:4]
@@ -48,11 +52,12 @@ class ReusingMould(Mould):
         world = self._world
         number = ColliderId(next(world._numbers))
         if self._spares:
-            native, shapes, last_row = self._spares.pop()
+            native, shapes, last_row, address = self._spares.pop()
             if last_row != body:
                 for shape in shapes:
                     shape.filter = shape_filter(body, self.collider)
-            fixture = Fixture(number, world._enrol(body, self.body, native), self.collider, shapes)
+            solid = world._enrol(body, self.body, native, address)
+            fixture = Fixture(number, solid, self.collider, shapes)
         else:
             native = pymunk.Body(1.0, 1.0, BODY_TYPES[self.body.type])
             fixture = make_fixture(number, world._enrol(body, self.body, native), self.collider)
@@ -77,12 +82,12 @@ class ReusingMould(Mould):
         native.moment = math.inf if "z" in self.body.lock_rotation else moment
 
     def _note_inertia(self, solid: Solid, mass: float, center: Point, moment: float) -> None:
-        world = self._world
-        solid.moment = world._moments[solid.row] = moment
+        row = solid.row
+        solid.moment = self._moments[row] = moment
         solid.weighed = True
-        world._exchange.centers[solid.row] = complex(*center)
+        self._centers[2 * row], self._centers[2 * row + 1] = center
         if self._has_drag:
-            world._exchange.drag.update(solid, mass, moment)
+            self._world._exchange.drag.update(solid, mass, moment)
 
     def remove(self, body: int, collider: ColliderId) -> None:
         world = self._world
@@ -95,4 +100,4 @@ class ReusingMould(Mould):
         for shape in fixture.shapes:
             del world._by_shape[shape]
         world._unenrol(fixture.solid)
-        self._spares.append((native, fixture.shapes, body))
+        self._spares.append((native, fixture.shapes, body, fixture.solid.address))

@@ -183,9 +183,12 @@ class ChipmunkWorld(World):
         self._space.add(native)
         self._enrol(body, definition, native)
 
-    def _enrol(self, body: int, definition: BodyDef, native: pymunk.Body) -> Solid:
-        solid = self._solids[body] = Solid(body, definition, native)
-        solid.ignored = self._ignored.get(body, solid.ignored)
+    def _enrol(
+        self, body: int, definition: BodyDef, native: pymunk.Body, address: int = 0
+    ) -> Solid:
+        solid = self._solids[body] = Solid(body, definition, native, address)
+        if body in self._ignored:
+            solid.ignored = self._ignored[body]
         self._exchange.add(solid)
         return solid
 
