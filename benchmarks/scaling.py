@@ -1,7 +1,8 @@
 """Ten times the scripted bodies, in fresh processes: `python -m benchmarks.scaling`.
 
 The scene is the `hover` workload's, read from a file. Jostle is its own peer here, so this is not
-one of the runner's workloads.
+one of the runner's workloads. The engine's bare step is shown too: it slows by more than ten times
+once its bodies no longer fit in the processor's cache.
 """
 
 import json
@@ -12,6 +13,7 @@ import statistics
 import subprocess
 import tempfile
 import time
+from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from typing import Annotated, NamedTuple
@@ -25,12 +27,14 @@ from benchmarks import hover
 from benchmarks.workload import Size
 
 FACTOR = 10
+TITLES = ("load, ms", "tick, ms", "memory, MB", "pymunk's step alone, ms")
 
 
 class Cost(NamedTuple):
     load_ms: float
     tick_ms: float
     megabytes: float
+    engine_ms: float
 
 
 def write_scene(folder: Path, count: int) -> Path:
@@ -55,6 +59,15 @@ def resident_megabytes() -> float:
     return int(subprocess.run(command, capture_output=True, check=True).stdout) / 1024
 
 
+def median_ms(run: Callable[[], object], times: int) -> float:
+    seconds = []
+    for _ in range(times):
+        began = time.process_time()
+        run()
+        seconds.append(time.process_time() - began)
+    return statistics.median(seconds) * 1000
+
+
 def measure(scene: Path, smallest: Path, size: Size) -> Cost:
     """What `scene` costs beyond a world of one node, which also pays for the imports."""
     with jostle.load(smallest, strict=True) as host:
@@ -63,15 +76,13 @@ def measure(scene: Path, smallest: Path, size: Size) -> Cost:
     with jostle.load(scene, strict=True) as host:
         load = time.process_time() - began
         host.step(size.warmup)
-        ticks = []
-        for _ in range(size.ticks):
-            began = time.process_time()
-            host.step()
-            ticks.append(time.process_time() - began)
-        cost = Cost(load * 1000, statistics.median(ticks) * 1000, resident_megabytes() - before)
+        tick, megabytes = median_ms(host.step, size.ticks), resident_megabytes() - before
         if fault := hover.flight_fault(size, [node.position.y for node in host.nodes]):
             raise SystemExit(f"{scene.name} is wrong: {fault}")
-    return cost
+        space = host.space
+        space.gravity = 0, 0
+        engine = median_ms(lambda: space.step(1 / hover.TICK_RATE), size.ticks)
+    return Cost(load * 1000, tick, megabytes, engine)
 
 
 def main(
@@ -97,7 +108,7 @@ def main(
     table = Table("", box=None, pad_edge=False)
     for heading in (*(f"{bodies:,}" for bodies in costs), "ratio"):
         table.add_column(heading, justify="right")
-    for title, few, many in zip(("load, ms", "tick, ms", "memory, MB"), small, large, strict=True):
+    for title, few, many in zip(TITLES, small, large, strict=True):
         table.add_row(title, f"{few:,.2f}", f"{many:,.2f}", f"{many / few:.1f}" if few else "")
     console = Console(markup=False, highlight=False)
     console.print(f"\nScripted bodies from a scene file: medians of {processes}, processor time")

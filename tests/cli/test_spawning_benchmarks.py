@@ -39,5 +39,5 @@ def test_a_missing_or_stray_bullet_is_a_fault():
 
 def test_two_sizes_of_scene_are_compared():
     lines = printed("-m", "benchmarks.scaling", "--count", "5", "--processes", "1").splitlines()
-    assert lines[-4].split() == ["5", "50", "ratio"]
-    assert [line.split(",")[0] for line in lines[-3:]] == ["load", "tick", "memory"]
+    assert lines[-5].split() == ["5", "50", "ratio"]
+    assert [line.split(",")[0] for line in lines[-4:-1]] == ["load", "tick", "memory"]
