@@ -227,6 +227,8 @@ class Templates:
 
     def make(self, given: Given, scale: Vec3, layer: str | None) -> Template | None:
         """A template, unless such a node needs the full treatment. That also reports its faults."""
+        if layer is not None and layer not in self._simulation.layers.bits:
+            return None  # a reload is about to add it
         if given.keys() <= _KINDS and _is_self_contained(
             given.get("body", {}), given.get("collider", {})
         ):

@@ -9,7 +9,7 @@ import jostle
 from jostle.recipes import Recipe
 from jostle_physics.backends.chipmunk import handling, moulds
 from jostle_physics.templates import Templates
-from kit import GROUND, WEIGHTLESS, scripted, texts
+from kit import GROUND, WEIGHTLESS, crate, scripted, texts
 
 SHOT = """
     defaults = { life = 9 }
@@ -228,3 +228,15 @@ def test_pymunks_public_methods_give_the_same_game(game, monkeypatch):
     monkeypatch.setattr(moulds, "best_handling", handling.best_handling.__wrapped__)
     assert moulds.best_handling() is handling.Handling
     assert story(shooting(game, PREFABS["ball"])) == direct
+
+
+@pytest.mark.parametrize("layer", ["ghost", "enemy"])
+def test_alike_nodes_arrive_with_a_reload_that_changes_the_layers(game, layer):
+    game.save(GROUND)
+    host = game.load()
+    ghosts = [crate("ghost", (3 * place, 1), layer=layer) for place in range(3)]
+    world = {"layers": ["ghost"], "ignore_pairs": [[layer, "static"]]}
+    game.save(GROUND, *ghosts, world=world)
+    assert host.reload().ok
+    host.step(90)
+    assert [each.y < -5 for each in host.nodes[1:]] == [True] * 3

@@ -109,6 +109,7 @@ class SceneChange:
                     self._links.append((new, (f"{kind} added", add)))
         try:
             if self._made:
+                physics.add_layers(self.scene.world.layers)  # the new nodes may be on them
                 physics.activate()
         except FieldError as error:
             assert isinstance(error.entity, Entity)
