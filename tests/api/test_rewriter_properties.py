@@ -25,7 +25,8 @@ return function(text, is_rewritten)
   local globals = setmetatable({}, { __index = { show = show, ipairs = ipairs, error = error } })
   local main = assert(load(text, "=s.lua", "t", is_rewritten and {} or globals))
   if is_rewritten then
-    local factory = main({ [0] = 1e9 }, error, function(...) return ... end)
+    local function pass(...) return ... end
+    local factory = main({ [0] = 1e9 }, error, pass, pass)
     main = factory(globals, {}, { show = show })
   end
   local ok, message = pcall(main, 7)
