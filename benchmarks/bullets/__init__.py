@@ -4,7 +4,6 @@ from benchmarks.workload import Side, Size, Workload, python_command
 
 # The scripts repeat these, and the check below fails if one differs.
 LIFE = 30  # ticks
-FLOOR = -50.0  # each bullet watches for it, but none lives long enough to get there
 SPEED = 30.0
 LANE_WIDTH = 2.0
 RADIUS = 0.1

@@ -1,7 +1,7 @@
-local LIFE, FLOOR = 30, -50
+local LIFE = 30
 local age = 0
 
 function fixed_update(node)
   age += 1
-  if age >= LIFE or node.y < FLOOR then destroy(node) end
+  if age >= LIFE then destroy(node) end
 end

@@ -2,7 +2,7 @@
 
 import pymunk
 
-from benchmarks.bullets import FLOOR, GRAVITY, LANE_WIDTH, LIFE, RADIUS, SPEED, TICK_RATE, climb
+from benchmarks.bullets import GRAVITY, LANE_WIDTH, LIFE, RADIUS, SPEED, TICK_RATE, climb
 from benchmarks.workload import Size, print_sample
 
 
@@ -24,7 +24,7 @@ def main() -> None:
         flying = []
         for bullet in bullets:
             bullet.age += 1
-            if bullet.age >= LIFE or bullet.body.position.y < FLOOR:
+            if bullet.age >= LIFE:
                 space.remove(bullet.body, bullet.shape)
             else:
                 flying.append(bullet)
