@@ -123,6 +123,8 @@ function inspection.seconds()
 end
 
 function inspection.memory()
+  -- What only a weak table's dead entries held outlives the first collection.
+  collectgarbage()
   collectgarbage()
   return collectgarbage("count") * 1024
 end
