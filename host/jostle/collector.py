@@ -20,7 +20,9 @@ class Held:
 
     def __enter__(self) -> None:
         self._was_on = gc.isenabled()
-        gc.disable()
+        # If it was off for another thread's block, that may have turned it on again by now.
+        if self._was_on:
+            gc.disable()
 
     def __exit__(self, *_exception: object) -> None:
         if self._was_on:

@@ -6,6 +6,7 @@ from collections import deque
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from jostle_api.interrupts import runs_the_games_code
 from jostle_api.values import copy_data
 from jostle_physics.entity import Entity
 from jostle_physics.errors import BadValueError
@@ -29,6 +30,7 @@ class Outbox:
     def post(self, callbacks: Iterable[Callable[[Any], object]], argument: object) -> None:
         self._waiting.extend((callback, argument) for callback in callbacks)
 
+    @runs_the_games_code
     def deliver(self) -> None:
         """What the callbacks post in turn waits, so that one cannot keep this going for ever.
 

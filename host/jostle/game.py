@@ -30,6 +30,7 @@ from jostle.transforms import Interpolator
 from jostle.view import View
 from jostle_api.catalogue import Catalogue
 from jostle_api.drawing import Canvas
+from jostle_api.interrupts import runs_the_games_code
 from jostle_api.limits import Limits
 from jostle_api.runtime import Failure, Runtime
 from jostle_api.values import Handle
@@ -140,6 +141,7 @@ class Game:
     def use_tape(self, tape: Tape | None) -> None:
         self.tape = self.physics.witness = tape
 
+    @runs_the_games_code
     def call_own_builtin(self, name: str, run: Callable[[], Any]) -> Any:
         return self.tape.call_builtin(name, run) if self.tape else run()
 

@@ -11,6 +11,7 @@ from jostle import collector
 from jostle.recording.actions import recorded
 from jostle.recording.rewinding import rewind_to
 from jostle.scripts.reloading import Reload, ReloadReport
+from jostle_api import interrupts
 from jostle_physics.errors import JostleError
 
 if TYPE_CHECKING:
@@ -48,12 +49,13 @@ class Loop:
         host, held = self._host, self._host._lifetime
         if held.watcher and not host._game.is_busy and held.watcher.has_news():
             self.reload()
-        for remaining in reversed(range(ticks)):
-            with host._game.interpolator.watching_tick():
-                _run_tick(host)
-            if remaining:
-                host._game.outbox.deliver()
-        _end_frame(host, seconds)
+        with interrupts.Deferred():
+            for remaining in reversed(range(ticks)):
+                with host._game.interpolator.watching_tick():
+                    _run_tick(host)
+                if remaining:
+                    host._game.outbox.deliver()
+            _end_frame(host, seconds)
         if held.save_file:
             held.save_file.write_now_and_then()
         host._game.outbox.deliver()
@@ -62,8 +64,9 @@ class Loop:
     def reload(self) -> ReloadReport:
         game = self._host._game
         owed = game.journal.unraised
-        report = _take_in_files(self._host)
-        game.journal.unraised = owed
+        with interrupts.Deferred():
+            report = _take_in_files(self._host)
+            game.journal.unraised = owed
         if report.files:
             game.outbox.post(self.on_reload, report)
         game.outbox.deliver()

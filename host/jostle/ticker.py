@@ -7,6 +7,7 @@ from time import perf_counter
 from typing import TYPE_CHECKING, Final
 
 from jostle.contact_news import tell_contacts
+from jostle_api.interrupts import runs_the_games_code
 
 if TYPE_CHECKING:
     from jostle.game import Game
@@ -83,9 +84,9 @@ class Ticker:
         self.tick += 1
         game.levels.swap_if_asked()
 
-    def _run_physics(self) -> None:
+    @runs_the_games_code
+    def _run_on_tick(self) -> None:
         game = self._game
-        game.physics.run_components()
         if game.tape:
             game.tape.run_on_tick(self.on_tick)
         elif game.adopted:
@@ -93,6 +94,11 @@ class Ticker:
         else:
             for callback in self.on_tick:
                 callback()
+
+    def _run_physics(self) -> None:
+        game = self._game
+        game.physics.run_components()
+        self._run_on_tick()
         self._lap("components")
         contacts, notices = game.physics.step()
         self._lap("physics")

@@ -6,7 +6,7 @@ from itertools import chain
 from time import perf_counter
 from typing import Any, Final, cast
 
-from jostle_api import signals
+from jostle_api import interrupts, signals
 from jostle_api.limits import MEGABYTE, Limits
 from jostle_api.portable_state import Lender
 from jostle_api.values import Handle
@@ -134,7 +134,9 @@ class Bridge:
     def _serve(self, request: int) -> float:
         if request == _GROW_WIRE:
             self._wire.grow()
-        elif request != _POLL:
+        elif request == _POLL:
+            interrupts.raise_if_overdue()
+        else:
             self._lua.set_max_memory(0 if request == _LIFT_CAP else self._cap)
         return self._seconds
 
