@@ -22,7 +22,10 @@ _METHODS = {
 _ANY_METHOD = {name: method for (_, name), method in _METHODS.items()}
 
 _RANDOM = {"random", "random_int", "chance", "pick", "shuffle"}
-_CASTS = {"raycast", "raycast_all", "spherecast", "shapecast"}
+_CASTS = {
+    **dict.fromkeys(("raycast", "spherecast", "shapecast"), "last_cast.remember"),
+    "raycast_all": "last_cast.remember_first",
+}
 _NEVER_A_TABLE = {"number", "bool", "string", "vec", "color", "node", "hit", "none"}
 
 
@@ -62,15 +65,16 @@ class Calls:
         return result
 
     def _builtin(self, origin: tree.Span, builtin: Signature, arguments: Sequence[Operand]) -> Code:
+        caller = _texts(self._context.caller)
         if builtin.name == "log":
-            return self._operands.call(origin, "calls.log", _texts("instance"), arguments)
+            return self._operands.call(origin, "calls.log", caller, arguments)
         if builtin.as_caller:
-            function = member("instance.bound", builtin.name)
+            function, leading = member("personal", builtin.name), caller
         else:
-            function = reduce(member, builtin.name.split("."), "shared")
-        result = self._operands.call(origin, function, (), arguments)
+            function, leading = reduce(member, builtin.name.split("."), "shared"), []
+        result = self._operands.call(origin, function, leading, arguments)
         if builtin.name in _CASTS:
-            result = call(origin, "calls.remember_cast", "instance", result)
+            result = call(origin, _CASTS[builtin.name], "instance", result)
         returns = builtin.returns.removesuffix("?")
         if builtin.trusted and returns in _NEVER_A_TABLE:
             return result

@@ -33,13 +33,13 @@ from jostle_dsl.tree import Expression, Test
 # Each is an upvalue of the functions that use it, and LuaJIT allows a function 60.
 _RUNTIME = ("clock", "collections", "color", "modules", "vec3")
 _LIBRARY = (
-    *("access", "calls", "counters", "lists", "loops", "maps", "ops", "programs", "states"),
-    *("std", "texts", "transform", "values", "vectors", "waits"),
+    *("access", "calls", "counters", "last_cast", "lists", "loops", "maps", "ops", "programs"),
+    *("states", "std", "texts", "transform", "values", "vectors", "waits"),
 )
 _PRELUDE = (
     "local require = ...",
     'local steps, exceeded = require("budget").steps, require("budget").exceeded',
-    'local shared = require("sandbox").shared',
+    'local shared, personal = require("sandbox").shared, require("builtins").personal',
     *(f'local {name} = require("{name}")' for name in _RUNTIME),
     *(f'local {name} = require("behavior.{name}")' for name in _LIBRARY),
     "local behaviors = {}",
@@ -62,8 +62,7 @@ class Chunk:
 
 def emit_chunk(analysis: found.Analysis) -> Chunk:
     source, top = Source.of(analysis), analysis.top
-    lines = [fixed(text) for text in _PRELUDE]
-    lines += _constants(source)
+    lines = _constants(source)
     is_bare = top in analysis.behaviors
     if not is_bare:
         lines += _beside(source)
@@ -80,7 +79,12 @@ def emit_chunk(analysis: found.Analysis) -> Chunk:
     lines.append(
         fixed(f"return {{behaviors = behaviors, module = function() return ({module}) end}}")
     )
-    return Chunk(render(lines), behaviors)
+    return Chunk(render([*map(fixed, _PRELUDE), *_layouts(source), *lines]), behaviors)
+
+
+def _layouts(source: Source) -> list[Line]:
+    rows = [[fixed(f"collections.layout({literal(list(keys))})")] for keys in source.layouts]
+    return _array("local layouts = ", rows) if rows else []
 
 
 def _constants(source: Source) -> list[Line]:
@@ -127,7 +131,8 @@ def _behavior(source: Source, behavior: found.Members) -> tuple[list[Line], List
     factory = [] if behavior is source.analysis.top else [fixed(_DEFINE_BESIDE)]
     factory += _functions(source, behavior)
     factory += _initial_values(source, behavior)
-    factory.append(fixed("local counts = programs.counts(instance)"))
+    counters = sum(len(handler.counters) for handler in handlers)
+    factory.append(fixed(f"local counts = {f'counters.new({counters})' if counters else 'nil'}"))
     factory += _array("local handlers = ", [handler.lines for handler in handlers])
     factory += _array("local initialisers = ", [lines for _, lines in late])
     factory += [fixed(_MAKE_HOOKS), *_tests(source, behavior), fixed(_RETURN_HOOKS)]

@@ -26,6 +26,9 @@ class Source:
     shared: dict[found.Const, int]
     """The consts that handlers read from the chunk's `constants`, and their places there."""
 
+    layouts: dict[tuple[str, ...], int] = field(default_factory=dict)
+    """The keys of the map literals written so far, and their places in the chunk's `layouts`."""
+
     @classmethod
     def of(cls, analysis: found.Analysis) -> "Source":
         top = analysis.top
@@ -57,7 +60,10 @@ class Context:
     """The locals, and under their Lua names the handler's `other` and `detail`."""
 
     counters: list[str] = field(default_factory=list)
-    """The keys of the `after` and `every` statements."""
+    """The keys of a handler's `after` and `every` statements."""
+
+    first_counter: int = 0
+    """How many of those the behavior's earlier handlers have."""
 
     @property
     def analysis(self) -> found.Analysis:
@@ -66,6 +72,11 @@ class Context:
     @property
     def is_test(self) -> bool:
         return self.trigger == "test"
+
+    @property
+    def caller(self) -> str:
+        """The Lua for the instance that builtins act as. A module's fn has none of its own."""
+        return "instance" if self.trigger else "programs.acting(instance)"
 
     def bind(self, name: tree.Name, variable: Variable) -> None:
         local = self.analysis.bindings[name]

@@ -173,5 +173,9 @@ class Expressions:
         for name, value in zip(names, values, strict=True):
             parts += [f"[{quote(name)}] = ", value, ", "]
         held = Code(node.span, "{", *parts[:-1], "}")
+        if self._context.owner:
+            layouts = self._context.source.layouts
+            place = layouts.setdefault(tuple(names), len(layouts) + 1)
+            return call(node.span, "collections.map_like", f"layouts[{place}]", held)
         has = literal(dict.fromkeys(names, True))
         return call(node.span, "collections.map_of", literal(names), has, held)

@@ -60,20 +60,24 @@ def write_handlers(source: Source, behavior: found.Members) -> list[Handler]:
     """The behavior's own handlers, then each state's."""
     groups = [(None, behavior.handlers), *((s.name, s.handlers) for s in behavior.states)]
     seen: Counter[tuple[str | None, ...]] = Counter()
-    handlers = []
+    handlers, counters = [], 0
     for state, members in groups:
         for handler in members:
             kind = (state, handler.trigger, handler.argument)
             seen[kind] += 1
             name = f"{state or ''}/{handler.trigger}/{seen[kind]}/{handler.argument or ''}"
-            handlers.append(_write_handler(source, handler, name, state))
+            handlers.append(_write_handler(source, handler, name, state, counters))
+            counters += len(handlers[-1].counters)
     return handlers
 
 
-def _write_handler(source: Source, handler: found.Handler, name: str, state: str | None) -> Handler:
+def _write_handler(
+    source: Source, handler: found.Handler, name: str, state: str | None, first_counter: int
+) -> Handler:
     declaration, origin = handler.declaration, handler.declaration.span
 
     def fill(context: Context) -> None:
+        context.first_counter = first_counter
         if standard.TRIGGERS[handler.trigger].names:
             for given in ("other", "detail"):
                 context.variables[given] = context.body.keep(given)

@@ -11,9 +11,9 @@ _SPECIAL = {
     "pi": "std.pi",
     "state": "instance.machine.state",
     "state_time": "states.age(instance)",
-    "hit_point": 'calls.last_hit(instance, "point")',
-    "hit_normal": 'calls.last_hit(instance, "normal")',
-    "hit_distance": 'calls.last_hit(instance, "distance")',
+    "hit_point": "last_cast.point(instance)",
+    "hit_normal": "last_cast.normal(instance)",
+    "hit_distance": "last_cast.distance(instance)",
 }
 # The handler's parameter that holds each, and the field of it.
 _FROM_TRIGGER = {

@@ -114,12 +114,14 @@ class Statements:
         word = "after" if isinstance(node, tree.After) else "every"
         self._timers[word] += 1
         key = f"{word} {self._timers[word]} in {self._context.owner}"
-        self._context.counters.append(key)
+        if self._context.trigger and not self._context.is_test:
+            counter = "counts", str(self._context.first_counter + len(self._context.counters))
+            self._context.counters.append(key)
+        else:
+            counter = f"counters.of_fn(instance.machine, {quote(key)})", "0"
 
         def is_due() -> Code:
-            seconds = self._seconds(node.duration)
-            counts = "counts" if self._context.trigger else "instance.machine.counters"
-            return call(node.span, f"counters.{word}", counts, quote(key), seconds)
+            return call(node.span, f"counters.{word}", *counter, self._seconds(node.duration))
 
         self._body.branch([(is_due, partial(self.block, node.body))])
 
@@ -130,10 +132,10 @@ class Statements:
         match node:
             case tree.Log():
                 shown = call(origin, "values.show", *self._operands(node.value))
-                return call(origin, "instance.bound.log", shown)
+                return call(origin, "personal.log", self._context.caller, shown)
             case tree.Emit():
                 given = self._operands(node.event, node.data or nothing, node.receiver or nothing)
-                return call(origin, "instance.bound.emit", *given)
+                return call(origin, "personal.emit", self._context.caller, *given)
             case tree.Destroy():
                 return call(origin, "shared.destroy", *self._operands(node.subject))
             case tree.MoveBy():

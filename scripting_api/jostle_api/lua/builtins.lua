@@ -81,6 +81,7 @@ local builtins = {
 
 -- The builtins that take the instance that calls them as their first argument.
 local personal = { ["math.random"] = random.draw, ["math.randomseed"] = random.reseed }
+builtins.personal = personal
 
 local function as_current_instance(fn)
   return function(...)
@@ -100,7 +101,7 @@ local function publish(name, fn)
   end
 end
 
--- Behaviors, which have no second result, get the vector through their instance's own table.
+-- Behaviors, which have no second result, get the vector through `personal`.
 local function publish_pair(name, fn)
   personal[name] = function(_, ...)
     return (fn(...))

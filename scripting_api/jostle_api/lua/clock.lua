@@ -12,4 +12,9 @@ function clock.ticks_for(seconds)
   return (math.max(0, math.ceil(seconds * rate - TOLERANCE)))
 end
 
+--- Whether a whole number of ticks is at least `ticks_for(seconds)`.
+function clock.covers(ticks, seconds)
+  return ticks >= seconds * rate - TOLERANCE
+end
+
 return clock

@@ -1,7 +1,7 @@
 -- The behavior language's lists and maps, and copies between them and Lua's tables.
 --
 -- A list has its length in `n`, so that it can hold nil. A map has `keys` in insertion order,
--- `has` for membership and `values`.
+-- `has` for membership and `values`. While `is_sharing`, its `keys` and `has` are other maps' too.
 
 local kinds = require("kinds")
 local ordered = require("ordered")
@@ -32,6 +32,33 @@ function collections.map_of(keys, has, values)
   return (setmetatable({ keys = keys, has = has, values = values }, Map))
 end
 
+--- What the maps that one literal makes have in common, until a key is added or removed.
+function collections.layout(keys)
+  local has = {}
+  for i = 1, #keys do
+    has[keys[i]] = true
+  end
+  return { keys = keys, has = has }
+end
+
+--- Not for a top level: a reload merges into the `keys` and `has` that were made there.
+function collections.map_like(layout, values)
+  local map = { values = values, keys = layout.keys, has = layout.has, is_sharing = true }
+  return (setmetatable(map, Map))
+end
+
+local function copied_layout(map)
+  local keys, has = {}, {}
+  for i = 1, #map.keys do
+    keys[i], has[map.keys[i]] = map.keys[i], true
+  end
+  return keys, has
+end
+
+local function stop_sharing(map)
+  map.is_sharing, map.keys, map.has = nil, copied_layout(map)
+end
+
 function collections.is_list(value)
   return metatable_of(value) == List
 end
@@ -46,6 +73,9 @@ end
 
 function collections.set(map, key, value)
   if not map.has[key] then
+    if map.is_sharing then
+      stop_sharing(map)
+    end
     map.has[key] = true
     map.keys[#map.keys + 1] = key
   end
@@ -55,6 +85,8 @@ end
 function collections.remove(map, key)
   if not map.has[key] then
     return
+  elseif map.is_sharing then
+    stop_sharing(map)
   end
   map.has[key], map.values[key] = nil, nil
   for i = #map.keys, 1, -1 do
@@ -97,10 +129,7 @@ end
 local function flat_copy(map, as_collections)
   local copy = metatable_of(map) == Map and plain_values(map)
   if copy and as_collections then
-    local keys, has = {}, {}
-    for i = 1, #map.keys do
-      keys[i], has[map.keys[i]] = map.keys[i], true
-    end
+    local keys, has = copied_layout(map)
     copy = collections.map_of(keys, has, copy)
   end
   if copy then

@@ -81,6 +81,9 @@ end
 function methods.has_tag(node, tag)
   local tags = identity(receiver("has_tag", node)).tags
   check_text("has_tag", "tag", tag)
+  if not tags[3] then -- the usual case, without the loop that would end a trace
+    return tags[1] == tag or tags[2] == tag
+  end
   for i = 1, #tags do
     if tags[i] == tag then
       return true

@@ -18,7 +18,7 @@ local vec3 = require("vec3")
 local words = require("behavior.words")
 
 local metatable_of, List, Map = debug.getmetatable, collections.List, collections.Map
-local Vec, Node = vec3.metatable, require("handles").Node
+local Vec, Hit, Node = vec3.metatable, hit.metatable, require("handles").Node
 local floor, new_vec, read_node, type = math.floor, vec3.new, nodes.read, type
 
 local access = {}
@@ -93,6 +93,8 @@ function access.field(owner, key, name)
     return owner.n
   elseif metatable == Vec and key == "length" then
     return (vec3.methods.length(owner))
+  elseif metatable == Hit and HIT_FIELDS[key] then
+    return owner[key]
   end
   return (read_field(owner, key, name))
 end

@@ -1,6 +1,7 @@
 -- Carries a running behavior over to its new code: its vars, its state, its waits and its counters.
 
 local containers = require("behavior.containers")
+local counters = require("behavior.counters")
 local dispatch = require("dispatch")
 local states = require("behavior.states")
 local variables = require("behavior.variables")
@@ -71,12 +72,13 @@ local function carry_frames(instance, old_plan, notes)
   return afresh
 end
 
-local function forget_counters(machine, old_plan, plan)
-  for key in pairs(old_plan.is_counter) do
-    if not plan.is_counter[key] then
-      machine.counters[key] = nil
+local function carry_counters(machine, old_plan, behavior)
+  for key, number in pairs(behavior.plan.counter_numbers) do
+    if old_plan.counter_numbers[key] then
+      counters.copy(machine.counts, old_plan.counter_numbers[key], behavior.counts, number)
     end
   end
+  machine.counts = behavior.counts
 end
 
 --- `instance.behavior` is the new code already. Returns notes on what could not be kept.
@@ -91,7 +93,7 @@ return function(instance, old)
   end
   dispatch.refresh(instance) -- its group's loops still have the old code's hooks
   states.aim_tick(instance)
-  forget_counters(machine, old.plan, plan)
+  carry_counters(machine, old.plan, instance.behavior)
   variables.adopt(instance, old)
   if first and not machine.state and instance.started then
     states.enter(instance, first)

@@ -4,7 +4,6 @@ local builtins = require("builtins")
 local collections = require("collections")
 local containers = require("behavior.containers")
 local access = require("behavior.access")
-local kinds = require("kinds")
 local nodes = require("nodes")
 local platform = require("platform")
 local spelling = require("spelling")
@@ -21,7 +20,8 @@ local METHODS = {
   string = require("behavior.texts").methods,
   vec = require("behavior.vectors").methods,
 }
-local node_method_name = spelling.matcher(builtins.node_methods)
+local NODE_METHODS = builtins.node_methods
+local node_method_name = spelling.matcher(NODE_METHODS)
 
 -- A behavior's fn → how many arguments it takes. Any other function is Lua's.
 local arity_of = setmetatable({}, { __mode = "k" })
@@ -89,6 +89,9 @@ function calls.lua_function(module, key, name, ...)
 end
 
 local function call_on_node(node, key, ...)
+  if NODE_METHODS[key] then
+    return (from_lua((nodes.read(node, key)(node, ...))))
+  end
   local fn, method = nodes.read(node, key), node_method_name(key)
   -- A script's own function may be spelled like a method, and takes no node.
   if method and rawequal(fn, nodes.read(node, method)) then
@@ -111,14 +114,16 @@ local HAS_FUNCTIONS = { script = true, component = true, record = true }
 function calls.method(owner, name, key, standard, ...)
   if collections.is_list(owner) and METHODS.list[standard] then
     return (METHODS.list[standard](owner, ...))
+  elseif nodes.is(owner) then
+    return (call_on_node(owner, key, ...))
   end
   local kind = containers.kind(owner, METHODS.list[standard] and "list" or "map")
   local method = METHODS[kind] and METHODS[kind][standard]
   local is_own_field = kind == "map" and type(containers.get(owner, key)) == "function"
   if method and not is_own_field then
     return (method(owner, ...))
-  elseif kind == "node" or kind == "hit" then
-    return (call_on_node(kind == "hit" and owner.node or owner, key, ...))
+  elseif kind == "hit" then
+    return (call_on_node(owner.node, key, ...))
   elseif is_own_field or HAS_FUNCTIONS[kind] then
     return (calls.value(access.field(owner, key, name), key, ...))
   elseif kind == "list" and containers.count(owner) == 0 and METHODS.map[standard] then
@@ -133,22 +138,7 @@ function calls.log(instance, ...)
   for i = 1, select("#", ...) do
     shown[i] = values.show((select(i, ...)))
   end
-  instance.bound.log(table.concat(shown, " "))
-end
-
---- `found` is a hit, nil, or an array of hits whose first is the one to remember.
-function calls.remember_cast(instance, found)
-  if kinds.of(found) == "table" then
-    instance.machine.hit = found[1]
-  else
-    instance.machine.hit = found
-  end
-  return found
-end
-
-function calls.last_hit(instance, field)
-  local hit = instance.machine.hit
-  return hit and hit[field]
+  builtins.personal.log(instance, table.concat(shown, " "))
 end
 
 return calls

@@ -1,52 +1,86 @@
--- `after` and `every`, which count the ticks in which they are reached. `counts` is the
--- table of their counters, `machine.counters`.
+-- `after` and `every`, which count the ticks in which they are reached.
+--
+-- A counter is three numbers of an array, `counts`, and is known by its number there, from 0. Those
+-- of a behavior's handlers share `machine.counts`, so that a tick touches one piece of memory. A fn
+-- may be a module's, which no plan knows of: its counters are in `machine.fn_counts`, by key.
 
 local clock = require("clock")
+local new_table = require("platform").new_table
 
 local counters = {}
 
--- A counter is an array, because that takes one piece of memory where fields would take two.
-local TICKS, COUNTED_AT, LATE = 1, 2, 3
+local TICKS, COUNTED_AT, LATE, WIDTH = 1, 2, 3, 3
 local DONE = -1 -- in TICKS
 
---- The counter, or nil if this tick has been counted already.
-local function count(counts, key)
-  local counter = counts[key]
-  if not counter then
-    counter = { 0, -1, 0 }
-    counts[key] = counter
-  end
-  if counter[TICKS] == DONE or counter[COUNTED_AT] == clock.tick then
-    return nil
-  end
-  counter[TICKS], counter[COUNTED_AT] = counter[TICKS] + 1, clock.tick
-  return counter
+function counters.reset(counts, number)
+  local at = number * WIDTH
+  counts[at + TICKS], counts[at + COUNTED_AT], counts[at + LATE] = 0, -1, 0
 end
 
-function counters.after(counts, key, seconds)
-  local counter = count(counts, key)
-  if counter and counter[TICKS] >= clock.ticks_for(seconds) then
-    counter[TICKS] = DONE
+function counters.new(how_many)
+  local counts = new_table(how_many * WIDTH, 0)
+  for number = 0, how_many - 1 do
+    counters.reset(counts, number)
+  end
+  return counts
+end
+
+function counters.copy(from, from_number, to, to_number)
+  for place = 1, WIDTH do
+    to[to_number * WIDTH + place] = from[from_number * WIDTH + place]
+  end
+end
+
+--- The array of one counter that is outside the handlers.
+function counters.of_fn(machine, key)
+  local by_key = machine.fn_counts or {}
+  machine.fn_counts, by_key[key] = by_key, by_key[key] or counters.new(1)
+  return by_key[key]
+end
+
+--- False if this tick has been counted already.
+local function count(counts, at)
+  if counts[at + TICKS] == DONE or counts[at + COUNTED_AT] == clock.tick then
+    return false
+  end
+  counts[at + TICKS], counts[at + COUNTED_AT] = counts[at + TICKS] + 1, clock.tick
+  return true
+end
+
+function counters.after(counts, number, seconds)
+  local at = number * WIDTH
+  if count(counts, at) and clock.covers(counts[at + TICKS], seconds) then
+    counts[at + TICKS] = DONE
     return true
   end
   return false
 end
 
-function counters.every(counts, key, seconds)
-  local counter = count(counts, key)
-  if not counter or counter[TICKS] < clock.ticks_for(seconds - counter[LATE]) then
+function counters.every(counts, number, seconds)
+  local at = number * WIDTH
+  local late = counts[at + LATE]
+  if not (count(counts, at) and clock.covers(counts[at + TICKS], seconds - late)) then
     return false
   end
   -- The part of a tick by which this run is late comes off the next period, so nothing drifts.
-  counter[LATE] = math.min(clock.dt, counter[LATE] + counter[TICKS] / clock.rate - seconds)
-  counter[TICKS] = 0
+  counts[at + LATE] = math.min(clock.dt, late + counts[at + TICKS] / clock.rate - seconds)
+  counts[at + TICKS] = 0
   return true
 end
 
+local function forget_tick(counts)
+  for place = COUNTED_AT, #counts, WIDTH do
+    counts[place] = -1
+  end
+end
+
+local NONE = {}
+
 --- Lets a machine's counters count again, although the clock stands still.
 function counters.forget_tick(machine)
-  for _, counter in pairs(machine.counters) do
-    counter[COUNTED_AT] = -1
+  forget_tick(machine.counts or NONE)
+  for _, counts in pairs(machine.fn_counts or NONE) do
+    forget_tick(counts)
   end
 end
 

@@ -22,7 +22,8 @@ end
 
 --- Adds to a plan the indexes that running it needs.
 function programs.plan(plan)
-  plan.by_id, plan.by_trigger, plan.is_counter, plan.is_late = {}, {}, {}, {}
+  plan.by_id, plan.by_trigger, plan.counter_numbers, plan.is_late = {}, {}, {}, {}
+  local counter_count = 0
   plan.live, plan.counters_of = { [states.NONE] = {} }, {}
   for _, state in ipairs(plan.states) do
     plan.live[state], plan.counters_of[state] = {}, {}
@@ -34,10 +35,11 @@ function programs.plan(plan)
       append(live, handler.trigger, handler)
     end
     for _, key in ipairs(handler.counters or {}) do
-      plan.is_counter[key] = true
+      plan.counter_numbers[key] = counter_count
       if handler.state then
-        append(plan.counters_of, handler.state, key)
+        append(plan.counters_of, handler.state, counter_count)
       end
+      counter_count = counter_count + 1
     end
   end
   for _, initialiser in ipairs(plan.initialisers) do
@@ -47,12 +49,7 @@ function programs.plan(plan)
 end
 
 local function new_machine(counts)
-  return { waiting = {}, busy = {}, counters = counts, entries = 0, entered = clock.tick }
-end
-
---- The table that is, or will be, `machine.counters`. Handlers hold it, to reach it in one step.
-function programs.counts(instance)
-  return instance.loaded and instance.machine and instance.machine.counters or {}
+  return { waiting = {}, busy = {}, counts = counts, entries = 0, entered = clock.tick }
 end
 
 -- The length of the frame whose handlers are running, if any are.
@@ -133,7 +130,8 @@ for hook, trigger in pairs(TRIGGER_OF) do
   end
 end
 
---- `globals` is the table that the factory has just filled with initial values.
+--- `globals` is the table that the factory has just filled with initial values, and `counts` the
+--- handlers' counters, if they have any.
 function programs.hooks(plan, handlers, initialisers, globals, counts)
   local hooks = new_table(0, #plan.hooks + 2)
   hooks.behavior = {
@@ -159,7 +157,7 @@ function programs.offer(beside, globals)
   return beside
 end
 
-local machine_of_lua_callers = new_machine({})
+local machine_of_lua_callers = new_machine()
 
 --- The instance of a module, which belongs to none: it stands for whichever is running.
 programs.caller = setmetatable({}, {

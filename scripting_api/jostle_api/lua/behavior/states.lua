@@ -1,6 +1,7 @@
 -- Changes of state, and which handlers are live.
 
 local clock = require("clock")
+local counters = require("behavior.counters")
 local dispatch = require("dispatch")
 local waits = require("behavior.waits")
 local words = require("behavior.words")
@@ -86,9 +87,9 @@ function states.enter(instance, name)
   local machine = instance.machine
   machine.state, machine.entered, machine.entries = name, clock.tick, machine.entries + 1
   machine.leaving = nil
-  local keys = instance.behavior.plan.counters_of[name]
-  for i = 1, #keys do
-    machine.counters[keys[i]] = nil
+  local numbers = instance.behavior.plan.counters_of[name]
+  for i = 1, #numbers do
+    counters.reset(machine.counts, numbers[i])
   end
   states.aim_tick(instance)
   states.fire(instance, "enter")
