@@ -65,7 +65,14 @@ local function runner()
   return clock.paused and paused or schedule
 end
 
+local ticks_begun = 0
+
 function entries.begin_tick(events, keys, actions)
+  ticks_begun = ticks_begun + 1
+  if ticks_begun == 2 then
+    -- In the first tick every cache is empty, so its traces take filling one for the usual case.
+    platform.forget_compiled_code()
+  end
   memory.forget_queue()
   collector.pace()
   instances.start_new()
