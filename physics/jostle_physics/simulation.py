@@ -3,9 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple, TypeVar, cast
 
-from msgspec import msgpack
-
-from jostle_physics import state
+from jostle_physics import digest, removal, state
 from jostle_physics.backends import create_world
 from jostle_physics.component import Component, System
 from jostle_physics.components import COMPONENTS
@@ -153,13 +151,25 @@ class Simulation:
         return entity
 
     def stamp(
-        self, template: Template, name: str, tags: Iterable[str], position: Vec3, rotation: Vec3
+        self,
+        template: Template,
+        name: str,
+        tags: Iterable[str],
+        position: Vec3,
+        rotation: Vec3,
+        parent: Entity | None = None,
     ) -> Entity:
-        """Create and activate one entity, at rest. It has no checks left to fail."""
+        """Create and activate one entity, at rest. It has no checks left to fail.
+
+        Only one without components may have a parent, which must have just been stamped.
+        """
         if self._moved[0]:
             self.sync()
         entity = self._new_entity(name, tags)
-        template.stamp(entity, position, rotation)
+        if parent is None:
+            template.stamp(entity, position, rotation)
+        else:
+            template.stamp_under(parent, entity, position, rotation)
         return entity
 
     def activate(self) -> list[Entity]:
@@ -185,7 +195,7 @@ class Simulation:
     def abandon(self) -> None:
         """Drop the entities that were created since the last `activate`."""
         batch, self._batch = self._batch, []
-        self._discard(batch)
+        removal.discard(self, batch)
 
     def checkpoint(self) -> tuple[int, int]:
         """For `return_to`."""
@@ -212,50 +222,10 @@ class Simulation:
         for component in components:
             component._arrived()
 
-    def remove(self, entity: Entity) -> list[Entity]:
-        """Remove an entity and its descendants, and return them. The next step reports exits."""
-        if not entity.alive:
-            return []
-        if self._moved[0]:
-            self.sync()
-        removed = entity.subtree() if entity.children else [entity]
-        if entity.sketch is not None and not (entity.children or entity.watchers):
-            entity.sketch[0].erase(entity)
-        elif (rig := entity.rig) and rig.template and rig.is_all_of(removed):
-            self._discard(removed[1:])
-            rig.template.leave(rig)
-        else:
-            self._discard(removed)
-            self.rigs.weigh()
-            return removed
-        if self.ignored.partners:
-            self.ignored.forget(entity)
-        self._free(entity)
-        return removed
-
-    def _discard(self, entities: Sequence[Entity]) -> None:
-        for entity in entities:
-            for component in entity.components.values():
-                component._leave()
-        for entity in entities:
-            for watcher in entity.watchers:
-                watcher._forget(entity)
-            if entity.rig is not None and entity.rig.entity is entity:
-                self.rigs.withdraw(entity.rig)
-            self.ignored.forget(entity)
-        for entity in reversed(entities):
-            if entity.parent is not None:
-                del entity.parent.children[entity]
-            entity.watchers.clear()
-            self._free(entity)
-
-    def _free(self, entity: Entity) -> None:
-        """It is left in no cycle of references, so that Python's collector has no work."""
-        entity.alive = entity.active = False
-        entity.parent = entity.body_entity = entity.rig = None
-        entity.components = {}
-        del self.by_row[entity.row]
-        self.table.release_row(entity.row)
+    def remove(self, *entities: Entity) -> None:
+        """Remove entities and their descendants. The next step reports exits."""
+        self.sync()
+        removal.remove(self, entities)
 
     # Changing entities.
 
@@ -437,28 +407,4 @@ class Simulation:
 
     def state_bytes(self) -> bytes:
         """Everything that decides what physics does next and that a user can see, for a hash."""
-        rows = self.table.rows[: self.table.top] + 0.0  # a copy, without negative zeros
-        rows[:, state.POSE] = 0
-        air = (self.wind.velocity, self.wind.gust, self.wind_velocity())
-        kept = [own for system in self._systems.values() if (own := system.state())]
-        described = [
-            (
-                each.id,
-                each.name,
-                each.tags,
-                each.layer,
-                each.enabled,
-                {kind: component._state() for kind, component in each.components.items()},
-            )
-            for each in self.by_row.values()
-        ]
-        shared = (air, kept, self._gravity, self.layers.meets, self.ignored.state())
-        return rows.tobytes() + ascii(shared).encode() + _packed(described)
-
-
-def _packed(plain: object) -> bytes:
-    """Equal data gives equal bytes, many times sooner than `ascii` does."""
-    try:
-        return msgpack.encode(plain, enc_hook=ascii)
-    except (UnicodeError, OverflowError):  # Lua's strings may hold any bytes
-        return ascii(plain).encode()
+        return digest.state_bytes(self, self._systems.values())

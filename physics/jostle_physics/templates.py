@@ -8,7 +8,7 @@ are first asked for, which in a bullet's life is often never.
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any, Final, TypeAlias
 
 from jostle_physics import state
@@ -49,8 +49,9 @@ def _is_self_contained(body: Mapping[str, Any], collider: Mapping[str, Any]) -> 
 
 def _on_demand(name: str) -> Any:
     def finished(entity: Entity) -> Entity:
-        assert entity.sketch is not None
-        entity.sketch[0].finish(entity)
+        root = entity.body_entity
+        assert root is not None and root.sketch is not None
+        root.sketch[0].finish(root)
         return entity
 
     return property(
@@ -60,12 +61,23 @@ def _on_demand(name: str) -> Any:
 
 
 class _Sketch(Entity):
-    """It becomes a plain entity, with its components and its rig, once either is used."""
+    """It becomes a plain entity, with its components and its rig, once either is used.
+
+    The descendants that were stamped with it are sketches for as long as it is.
+    """
 
     __slots__ = ()
 
     components = _on_demand("components")
     rig = _on_demand("rig")
+
+
+def is_all_sketched(subtree: Iterable[Entity]) -> bool:
+    """Whether nothing has been added to a sketch, and no joint leads to it."""
+    for entity in subtree:  # noqa: SIM110 (a generator takes three times as long)
+        if entity.watchers or type(entity) is not _Sketch:
+            return False
+    return True
 
 
 class Template:
@@ -133,17 +145,37 @@ class Template:
         if entity.rig is not None:
             self.enter(entity.rig, position, rotation)
 
+    def stamp_under(self, parent: Entity, entity: Entity, position: Vec3, rotation: Vec3) -> None:
+        """Bring to life a blank entity that is to have no components."""
+        self._fill_row(entity, position, rotation)
+        cells, at = self._simulation.table.cells, entity.row * STRIDE
+        entity.parent, parent.children[entity] = parent, None
+        cells[at + state.PARENT_ROW] = parent.row
+        if (body := parent.body_entity) is not None:
+            entity.body_entity, cells[at + state.BODY_ROW] = body, body.row
+            if body.sketch is None:
+                entity.rig = body.rig
+            else:
+                entity.__class__ = _Sketch
+
     def finish(self, entity: Entity) -> None:
         """Give a sketch what it has done without."""
         assert entity.sketch is not None
         (_, number), entity.sketch, entity.__class__ = entity.sketch, None, Entity
-        self._note_placed(self._equip(entity), number)
+        rig = self._equip(entity)
+        self._note_placed(rig, number)
+        for part in entity.subtree() if entity.children else ():
+            if type(part) is _Sketch:
+                part.__class__, part.rig = Entity, rig
 
-    def erase(self, entity: Entity) -> None:
-        """Take a sketch's body out of the world."""
-        assert entity.sketch is not None
-        (_, number), entity.sketch, entity.__class__ = entity.sketch, None, Entity
-        self._remove_body(entity.row, number)
+    def erase(self, sketches: Iterable[Entity]) -> None:
+        """Take the bodies of this template's sketches out of the world."""
+        colliders = {}
+        for entity in sketches:
+            entity.__class__ = Entity
+            if entity.sketch is not None:
+                colliders[entity.row], entity.sketch = entity.sketch[1], None
+        self._remove_bodies(colliders)
 
     def fill(self, entity: Entity, position: Vec3, rotation: Vec3) -> None:
         """Give a blank entity its row, its components and its rig."""
@@ -209,15 +241,17 @@ class Template:
         components = rig.entity.components
         self._simulation.rigs.scenery_changed(rig)
         _, _, number = components["collider"].__dict__.pop("_placed")
-        self._remove_body(rig.row, number)
+        self._remove_bodies({rig.row: number})
         rig.definition = rig.template = None
         rig.attached.clear()
         for component in components.values():
             component.__dict__["_removed"] = True
 
-    def _remove_body(self, row: int, number: ColliderId) -> None:
-        self._mould.remove(row, number)
-        del self._simulation.contacts.owners[number]
+    def _remove_bodies(self, colliders: Mapping[int, ColliderId]) -> None:
+        self._mould.remove(colliders)
+        owners = self._simulation.contacts.owners
+        for number in colliders.values():
+            del owners[number]
 
 
 class Templates:

@@ -10,7 +10,7 @@
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import NamedTuple, NewType, TypeAlias
 
 import numpy as np
@@ -226,10 +226,11 @@ class Mould:
             self._world.set_mass(body, self._mass, self._center)
         return collider
 
-    def remove(self, body: int, collider: ColliderId) -> None:
-        """Only for a body without joints, whose definition, colliders and mass are as added."""
-        self._world.remove_collider(collider)
-        self._world.remove_body(body)
+    def remove(self, colliders: Mapping[int, ColliderId]) -> None:
+        """By row: bodies without joints, whose definition, colliders and mass are as added."""
+        for body, collider in colliders.items():
+            self._world.remove_collider(collider)
+            self._world.remove_body(body)
 
 
 class World(ABC):

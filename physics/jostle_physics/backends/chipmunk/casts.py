@@ -52,8 +52,9 @@ class Casts:
         self.notes.set_misfiled(True)
 
     def forget(self, body: pymunk.Body) -> None:
-        self._misfiled.pop(body, None)
-        self.notes.set_misfiled(bool(self._misfiled))
+        if body in self._misfiled:
+            del self._misfiled[body]
+            self.notes.set_misfiled(bool(self._misfiled))
 
     def count_as_filed(self) -> None:
         self._misfiled.clear()

@@ -7,6 +7,7 @@ cyclic collector can free them. A reused body behaves to the bit as a new one do
 from __future__ import annotations
 
 import math
+from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, Final
 
 import numpy as np
@@ -89,15 +90,21 @@ class ReusingMould(Mould):
         if self._has_drag:
             self._world._exchange.drag.update(solid, mass, moment)
 
-    def remove(self, body: int, collider: ColliderId) -> None:
-        world = self._world
-        if world.is_exposed or len(self._spares) == _MOST_SPARES:
-            super().remove(body, collider)
+    def remove(self, colliders: Mapping[int, ColliderId]) -> None:
+        world, spares = self._world, self._spares
+        if world.is_exposed:
+            super().remove(colliders)
             return
-        fixture = world._uninstall(collider)
-        native = fixture.solid.body
-        self._quick.remove(native, fixture.shapes)
-        for shape in fixture.shapes:
-            del world._by_shape[shape]
-        world._unenrol(fixture.solid)
-        self._spares.append((native, fixture.shapes, body, fixture.solid.address))
+        uninstall, unenrol, by_shape = world._uninstall, world._unenrol, world._by_shape
+        take_out = self._quick.remove
+        for body, collider in colliders.items():
+            fixture = uninstall(collider)
+            solid, shapes = fixture.solid, fixture.shapes
+            take_out(solid.body, shapes)
+            for shape in shapes:
+                del by_shape[shape]
+            unenrol(solid)
+            spares.append((solid.body, shapes, body, solid.address))
+        while len(spares) > _MOST_SPARES:
+            for shape in spares.pop()[1]:
+                shape.body = None

@@ -1,7 +1,6 @@
 """The `World` contract, on a pymunk space."""
 
 import math
-from functools import cached_property
 from itertools import count
 from typing import Final
 
@@ -9,8 +8,6 @@ import numpy as np
 import pymunk
 
 from jostle_physics import state
-from jostle_physics.backends.chipmunk import access
-from jostle_physics.backends.chipmunk.barriers import bounds, stop_at
 from jostle_physics.backends.chipmunk.bounces import Bounces
 from jostle_physics.backends.chipmunk.casts import Casts
 from jostle_physics.backends.chipmunk.ccd import Ccd
@@ -20,15 +17,13 @@ from jostle_physics.backends.chipmunk.glides import Glides
 from jostle_physics.backends.chipmunk.joints import ERROR_BIAS, Link, discard, position_lock
 from jostle_physics.backends.chipmunk.ledger import best_touches
 from jostle_physics.backends.chipmunk.moulds import ReusingMould
-from jostle_physics.backends.chipmunk.native_rays import ChipmunkRays, can_cast_natively
 from jostle_physics.backends.chipmunk.passes import Passes
 from jostle_physics.backends.chipmunk.records import BODY_TYPES, Fixture, Solid
 from jostle_physics.backends.chipmunk.shapes import make_fixture, mass_properties
 from jostle_physics.backends.chipmunk.sleep import drop_ghost, keep_a_shape, put_to_sleep, settle
-from jostle_physics.backends.chipmunk.springs import LINKS
 from jostle_physics.backends.chipmunk.sweeps import Sweeps
-from jostle_physics.backends.chipmunk.volumes import volumes
-from jostle_physics.backends.rows import pairs
+from jostle_physics.backends.chipmunk.world_joints import WorldJoints
+from jostle_physics.backends.chipmunk.world_queries import WorldQueries
 from jostle_physics.outlines import Point
 from jostle_physics.settings import WorldSettings
 from jostle_physics.state import STRIDE, StateTable
@@ -39,20 +34,11 @@ from jostle_physics.world import (
     ColliderDef,
     ColliderId,
     Floats,
-    Gap,
-    JointDef,
     JointId,
-    JointReading,
-    Motor,
     Mould,
-    Probe,
-    QueryFilter,
-    RayHit,
     Rows,
     StepEvents,
     Touch,
-    Volume,
-    World,
 )
 
 _SLOP: Final = 0.005  # metres of overlap that keep a resting contact from flickering
@@ -63,7 +49,7 @@ _REST_FALL_TIME: Final = 0.002
 _REST_SPEED: Final = 0.001
 
 
-class ChipmunkWorld(World):
+class ChipmunkWorld(WorldJoints, WorldQueries):
     def __init__(
         self, settings: WorldSettings, table: StateTable, space: pymunk.Space | None = None
     ) -> None:
@@ -165,14 +151,6 @@ class ChipmunkWorld(World):
             exchange.read_back()
         return StepEvents(*touches.report(), broken)
 
-    def _break_joints(self, broken: list[tuple[JointId, float]]) -> None:
-        for joint, link in self._breakable.items():
-            force = link.force()
-            if force > link.definition.break_force:
-                link.broken = True
-                link.dismantle()
-                broken.append((joint, force))
-
     # Bodies.
 
     def add_body(self, body: int, definition: BodyDef, position: Vec3, rotation: Vec3) -> None:
@@ -252,7 +230,8 @@ class ChipmunkWorld(World):
 
     def _unenrol(self, solid: Solid) -> None:
         del self._solids[solid.row]
-        self._ccd.remove(solid)
+        if self._ccd.bodies:
+            self._ccd.remove(solid)
         self._glides.cancel(solid.body)
         self._casts.forget(solid.body)
         self._exchange.remove(solid)
@@ -329,40 +308,6 @@ class ChipmunkWorld(World):
     def glide(self, body: int, position: Vec3, rotation: Vec3) -> None:
         self._glides.set(self._solids[body].body, (position.x, position.y, rotation.z))
 
-    def poses(self, bodies: Rows) -> tuple[Floats, Floats]:
-        natives, poses = self._exchange.access.bodies(bodies), np.zeros((len(bodies), 6))
-        pairs(poses, 0)[:], poses[:, 5] = natives.read(access.ORIGIN), natives.read(access.ANGLE)
-        return poses[:, :3], poses[:, 3:]
-
-    def center_of_mass(self, body: int) -> Vec3:
-        native = self._solids[body].body
-        return Vec3(*native.local_to_world(native.center_of_gravity), 0.0)
-
-    def mass_centers(self, bodies: Rows) -> Floats:
-        centers, rotations = self.poses(bodies)
-        offsets = self._exchange.centers[bodies] * np.exp(1j * rotations[:, 2])
-        centers[:, 0] += offsets.real
-        centers[:, 1] += offsets.imag
-        return centers
-
-    def inertias(self, bodies: Rows) -> Floats:
-        return np.multiply.outer(self._moments[bodies], np.eye(3))
-
-    def volumes(self, body: int) -> list[Volume]:
-        return volumes(self._solids[body])
-
-    def bodies_near(self, point: Vec3, radius: float) -> list[tuple[int, Vec3]]:
-        rows = self._exchange.dynamic
-        positions, rotations = self.poses(rows)
-        offsets = self._exchange.centers[rows] * np.exp(1j * rotations[:, 2])
-        offsets += (positions[:, 0] - point.x) + 1j * (positions[:, 1] - point.y)
-        near = abs(offsets) <= radius
-        found = zip(rows[near].tolist(), offsets[near].tolist(), strict=True)
-        return [(row, Vec3(offset.real, offset.imag, 0.0)) for row, offset in found]
-
-    def spin_from(self, body: int, angular_impulse: Vec3) -> Vec3:
-        return Vec3(0.0, 0.0, angular_impulse.z / self._solids[body].body.moment)
-
     def push_locally(self, bodies: Rows, forces: Floats, torques: Floats) -> None:
         self._exchange.push_locally(bodies, forces, torques)
 
@@ -404,15 +349,15 @@ class ChipmunkWorld(World):
         return fixture.id
 
     def _install(self, fixture: Fixture) -> None:
-        self._fixtures[fixture.id] = fixture
-        if len(fixture.solid.colliders) == 1:
-            self._touches.doubt(*fixture.solid.colliders)  # it is no longer alone
-        fixture.solid.colliders[fixture] = None
+        self._fixtures[fixture.id], solid = fixture, fixture.solid
+        if len(solid.colliders) == 1:
+            self._touches.doubt(*solid.colliders)  # it is no longer alone
+        solid.colliders[fixture] = None
         for shape in fixture.live_shapes:
             self._by_shape[shape] = fixture
         if self._bounces:
             self._bounces.tune((fixture,))
-        if fixture.solid.definition.type == "static":
+        if solid.definition.type == "static":
             self._touches.survey_later(fixture)
 
     def remove_collider(self, collider: ColliderId) -> None:
@@ -437,93 +382,3 @@ class ChipmunkWorld(World):
 
     def touch(self, first: ColliderId, second: ColliderId) -> Touch | None:
         return self._touches.current((first, second))
-
-    # Joints.
-
-    def add_joint(self, definition: JointDef, motor: Motor) -> JointId:
-        target, body = (
-            None if row is None else self._solids[row]
-            for row in (definition.target, definition.body)
-        )
-        link = LINKS[definition.kind](
-            definition, motor, (target, body), self._space, self._table, self._units_per_metre
-        )
-        joint = JointId(next(self._numbers))
-        self._links[joint] = link
-        self._chains.changed()
-        if definition.break_force:
-            self._breakable[joint] = link
-        for solid in link.solids:
-            solid.links[link] = None
-            self._exchange.ties[solid.row] += 1
-        for fixture in body.colliders if body and target else ():
-            self._touches.doubt(fixture)  # the joint may keep its ends from touching
-        link.build()
-        self._wake_ends(link)
-        return joint
-
-    def _wake_ends(self, link: Link) -> None:
-        for solid in link.solids:
-            self.wake(solid.row)
-
-    def set_motor(self, joint: JointId, motor: Motor) -> None:
-        self._links[joint].set_motor(motor)
-        self._wake_ends(self._links[joint])
-
-    def set_joint_length(self, joint: JointId, length: float) -> None:
-        self._links[joint].set_length(length)
-        self._wake_ends(self._links[joint])
-
-    def read_joint(self, joint: JointId) -> JointReading:
-        return self._links[joint].read()
-
-    def remove_joint(self, joint: JointId) -> None:
-        link = self._links.pop(joint)
-        self._chains.changed()
-        self._breakable.pop(joint, None)
-        link.dismantle()
-        self._wake_ends(link)
-        for solid in link.solids:
-            del solid.links[link]
-            self._exchange.ties[solid.row] -= 1
-
-    # Queries.
-
-    def raycast(
-        self, origin: Vec3, direction: Vec3, reach: float, only: QueryFilter
-    ) -> RayHit | None:
-        return self._casts.first(origin, direction, reach, only)
-
-    @cached_property
-    def native_rays(self) -> ChipmunkRays | None:
-        if not can_cast_natively():
-            return None
-        return ChipmunkRays(self._space, self._by_shape, self._casts)
-
-    def raycast_all(
-        self, origin: Vec3, direction: Vec3, reach: float, only: QueryFilter
-    ) -> list[RayHit]:
-        return self._casts.every(origin, direction, reach, only)
-
-    def stop_points(self, starts: Floats, ends: Floats, margin: float, only: QueryFilter) -> Floats:
-        shapes = self._casts.shapes_within(bounds(starts, ends, margin), only)
-        return stop_at(shapes, starts, ends, margin)
-
-    def sweep(
-        self,
-        probe: Probe,
-        direction: Vec3,
-        reach: float,
-        only: QueryFilter,
-        *,
-        escape: bool = False,
-    ) -> RayHit | None:
-        return self._sweeps.sweep(probe, direction, reach, only, escape)
-
-    def overlap(self, probe: Probe, margin: float, only: QueryFilter) -> list[Gap]:
-        return self._sweeps.overlap(probe, margin, only)
-
-    def overlap_sphere(
-        self, center: Vec3, radius: float, only: QueryFilter
-    ) -> list[tuple[ColliderId, float]]:
-        return self._casts.sphere(center, radius, only)
