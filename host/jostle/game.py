@@ -16,7 +16,6 @@ from jostle.node import Node
 from jostle.node_fields import NODE_FIELDS
 from jostle.nursery import GameNursery
 from jostle.population import Population
-from jostle.recipes import Recipes
 from jostle.registry import Registry
 from jostle.saves import Saves
 from jostle.scene import Scene
@@ -191,8 +190,8 @@ class Game:
     @property
     def short_cuts(self) -> Mapping[str, Callable[..., Sequence[object]]]:
         return {
-            "spawn_from_recipe": Recipes(self).spawn,
-            "destroy_alone": self.population.destroy_alone,
+            "spawn_from_recipe": self.population.recipes.spawn,
+            "destroy_by_id": self.population.destroy_by_id,
         }
 
     def report(self, failure: Failure, file: str, node: Handle | None, hook: str | None) -> None:

@@ -104,26 +104,25 @@ class Node(Handle, MotionFields, FootingFields):
         game: Game,
         entity: Entity,
         color: Color | None,
-        *,
         in_lua: bool = False,
+        always: bool = False,
         hooks: Collection[str] = (),
         owed: int = 0,
     ) -> Node:
         """`owed` counts the scripts, with these hooks, that only Lua knows so far."""
         # One that is made up for a departed node's id is not that node's own object.
         tape = game.tape if entity._table is game.physics.table else None
-        node = tape.claim(cls, entity.id) if tape else object.__new__(cls)
-        # Past __setattr__, which is slow for the number of nodes that a game may spawn.
-        put = object.__setattr__
-        put(node, "_game", game)
-        put(node, "_entity", entity)
-        put(node, "_color", color)
-        put(node, "_in_lua", in_lua)
-        put(node, "_always", False)
-        put(node, "_hooks", hooks)
-        put(node, "_places", owed)
+        if tape:
+            node = tape.claim(cls, entity.id)
+            object.__setattr__(node, "__class__", _Unguarded)
+        else:
+            node = object.__new__(_Unguarded)
+        node._game, node._entity, node._color = game, entity, color
+        node._in_lua, node._always, node._hooks = in_lua, always, hooks
+        node._places = owed
         if not owed:
-            put(node, "_scripts", ())
+            node._scripts = ()
+        node.__class__ = cls
         return node
 
     @classmethod
@@ -353,6 +352,13 @@ class Node(Handle, MotionFields, FootingFields):
     if not TYPE_CHECKING:  # A type checker that saw these would accept every misspelling.
         __getattr__ = _read_other
         __setattr__ = _write_any
+
+
+class _Unguarded(Node):
+    """A node while it is filled in: its own `__setattr__` is slow, and a game may spawn many."""
+
+    __slots__ = ()
+    __setattr__ = object.__setattr__
 
 
 for _kind in COMPONENTS.values():

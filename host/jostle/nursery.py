@@ -27,9 +27,10 @@ class GameNursery:
     def spawn(self, copy: Copy) -> Entity:
         population = self._game.population
         overrides = None if copy.body is None else {"body": {"type": copy.body}}
+        if copy.size == 1:
+            return population.spawn(copy.prefab, copy.position, overrides or {}, None)
         spec = population.describe(copy.prefab, overrides)
-        if copy.size != 1:
-            spec = replace(_heavier(spec, copy.mass), scale=spec.scale * copy.size)
+        spec = replace(_heavier(spec, copy.mass), scale=spec.scale * copy.size)
         return population.spawn_described(spec, copy.position, None)
 
     def destroy(self, entity: Entity) -> None:

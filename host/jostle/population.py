@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from jostle.departures import let_go
 from jostle.node import Node
+from jostle.recipes import Recipes
 from jostle.scene import NodeSpec, SceneError
 from jostle.scene.specs import walk
 from jostle.scene_reload.placed import Placed, place
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
 
 # A behavior's `var` can spawn a node whose own `var` spawns, and each goes through Python.
 _MAX_NESTED_SPAWNS = 20
+_MOST_RETURNED = 64  # nodes whose numbers go on Lua's stack
 
 
 def _is_one_piece(spec: NodeSpec) -> bool:
@@ -56,6 +58,7 @@ class Population:
     def __init__(self, game: Game) -> None:
         self._game = game
         self._nested = 0
+        self.recipes = Recipes(game)
         self.placed: list[Placed] = []  # the nodes that the scene describes
 
     def spawn(
@@ -65,6 +68,16 @@ class Population:
         overrides: Mapping[str, Any],
         parent: Entity | None,
     ) -> Entity:
+        if parent is None and isinstance(prefab, str) and self._nested < _MAX_NESTED_SPAWNS:
+            self._nested += 1
+            try:
+                entities = self.recipes.copy(prefab, point, overrides)
+            finally:
+                self._nested -= 1
+            for entity in entities:
+                self._game.events.tell_host("spawned", None, entity)
+            if entities:
+                return entities[0]
         return self.spawn_described(self.describe(prefab, overrides), point, parent)
 
     def describe(
@@ -174,30 +187,37 @@ class Population:
             self._game.runtime.mark(nodes, "active", active)
 
     def destroy(self, entity: Entity) -> None:
-        nodes = self._game.nodes
-        newly = [each for each in entity.subtree() if each.id not in nodes.doomed]
-        if self._game.adopted:
-            self._game.adopted.refuse_to_destroy(newly)
-        if self._game.view.followed in newly:
-            self._game.view.set("follow", None)
-        for each in newly:
-            nodes.doomed[each.id] = each
-            nodes.unlist(each)
-        self._game.runtime.answers_changed()
-        self._game.runtime.mark([each.handle for each in newly], "doomed", True)
+        self._game.runtime.doom([each.handle for each in self._doom(entity.subtree())])
 
-    def destroy_alone(self, id: int) -> tuple[bool]:
-        """For a script, which marks the node itself. False if there is more to `destroy` it."""
+    def destroy_by_id(self, id: int) -> Sequence[int]:
+        """For a script, which marks the node itself. Gives the ids of others to mark."""
+        entity = self._game.nodes.present[id]._entity
+        if not entity.children:
+            self._doom((entity,))
+            return ()
+        others = [each for each in self._doom(entity.subtree()) if each is not entity]
+        if len(others) > _MOST_RETURNED or not all(each.handle._in_lua for each in others):
+            self._game.runtime.doom([each.handle for each in others])
+            return ()
+        return [each.id for each in others]
+
+    def _doom(self, subtree: Sequence[Entity]) -> list[Entity]:
+        """Returns those that were not doomed yet."""
         game = self._game
-        nodes = game.nodes
-        entity = nodes.present[id]._entity
-        if entity.children or entity.adopted or entity is game.view.followed:
-            return (False,)
-        if id not in nodes.doomed:
-            nodes.doomed[id] = entity
-            nodes.unlist(entity)
-            game.runtime.answers_changed()
-        return (True,)
+        nodes, newly = game.nodes, []
+        if game.adopted:
+            game.adopted.refuse_to_destroy(
+                [each for each in subtree if each.id not in nodes.doomed]
+            )
+        for each in subtree:
+            if each.id not in nodes.doomed:
+                if each is game.view.followed:
+                    game.view.set("follow", None)
+                nodes.doomed[each.id] = each
+                nodes.unlist(each)
+                newly.append(each)
+        game.runtime.answers_changed()
+        return newly
 
     def remove_doomed(self) -> None:
         """Tell the destroyed nodes, which may destroy more, and then take them all out."""
@@ -209,10 +229,9 @@ class Population:
         doomed.clear()
         game.runtime.depart(leaving)
         game.attachments.forget(leaving)
-        remove, present = game.physics.remove, game.nodes.present
-        is_heard = "destroyed" in game.events.listeners
+        game.physics.remove(*entities)
+        present, is_heard = game.nodes.present, "destroyed" in game.events.listeners
         for entity in entities:
-            remove(entity)
             if entity.adopted and game.adopted:
                 game.adopted.dismiss(entity)
             del present[entity.id]

@@ -1,116 +1,153 @@
-"""The short way to spawn a prefab that is one node, with at most a body and a collider.
+"""The short way to spawn a prefab with at most a body and a collider, both on its root.
 
-lua/spawning.lua checks the call and makes the scripts' instances, so a spawn crosses into Python
-once, with a few numbers. Whatever is out of the ordinary is left to `Population.spawn`.
+lua/spawning.lua checks a script's usual calls and makes the instances, so those cross into Python
+once, with a few numbers. Other calls, and Python's own, come through `Recipes.copy`. Whatever is
+out of the ordinary is left to `Population.create`.
 """
 
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Final
 
 from jostle.node import Node
 from jostle.scene import NodeSpec, SceneError
-from jostle.scripts.attachments import STAY_HOOKS, Attachment, Entry
+from jostle.scene.specs import ScriptSpec, walk
+from jostle.scripts.lineups import Lineup, have_code
 from jostle_api.colors import Color, parse_color
+from jostle_api.runtime import InstanceSpec
+from jostle_api.values import copy_data
+from jostle_physics.entity import Entity
 from jostle_physics.errors import BadTypeError, BadValueError
-from jostle_physics.templates import Template
+from jostle_physics.templates import MOTION_FIELDS, Template
 from jostle_physics.vectors import ZERO, Vec3, radians
 
 if TYPE_CHECKING:
     from jostle.game import Game
 
+_MOST_PARTS: Final = 64  # their numbers all go on Lua's stack
+_MOST_LINEUPS: Final = 512
+# What one copy may have of its own.
+_PLAIN_KEYS: Final = frozenset({"name", "position", "rotation", "color", "tags", "body"})
+_OWN_KEYS: Final = _PLAIN_KEYS | {"data", "scripts"}
+
 _new_tuple = tuple.__new__
-_NOBODY: Any = None  # the node of an attachment that is only asked about its file
+
+
+class _Scripts:
+    def __init__(self, lineup: Lineup, scripts: Sequence[ScriptSpec]) -> None:
+        self.lineup = lineup
+        self.entries, self.params = lineup.with_params(scripts)
+
+
+class _Part:
+    """One node of a prefab."""
+
+    def __init__(
+        self, spec: NodeSpec, template: Template, scripts: _Scripts, parent: int, always: bool
+    ) -> None:
+        self.spec, self.template, self.scripts, self.always = spec, template, scripts, always
+        self.parent = parent  # its place among the parts
+        self.rotation = ZERO if spec.rotation == ZERO else radians(spec.rotation)
 
 
 class Recipe:
     """A prefab whose script files are loaded, with all that its copies have in common."""
 
-    def __init__(self, game: Game, prefab: str, spec: NodeSpec, template: Template) -> None:
-        self._game, self._spec, self._template = game, spec, template
-        self.has_body = "body" in spec.components
-        self._rotation = ZERO if spec.rotation == ZERO else radians(spec.rotation)
-        body = spec.components.get("body", {})
-        self._moving = body if "velocity" in body or "angular_velocity" in body else None
-        self._entries: list[Entry] = []
-        self._seeders: list[Callable[[int], tuple[int, int]]] = []
-        instances = []
-        for each in spec.scripts:
-            model = Attachment(_NOBODY, each.file, each.behavior, each.params)
-            programs = model.programs(game.library.unit(each.file))
-            self._entries.append((each.file, each.behavior, model.params, programs))
-            for program in programs:
-                number = game.library.program_id(each.file, program.name)
-                instances.append((number, model.params_for(program, programs)))
-                self._seeders.append(game.library.seeder(len(instances), each.file))
-        self._hooks = {
-            hook for *_, programs in self._entries for each in programs for hook in each.hook_keys
-        }
-        self._hears_stays = not self._hooks.isdisjoint(STAY_HOOKS)
-        game.runtime.learn_recipe(
-            prefab,
-            spec.name,
-            spec.tags,
-            spec.data or None,
-            spec.process == "always",
-            instances,
-        )
+    def __init__(self, game: Game, parts: Sequence[_Part]) -> None:
+        self._game, self.parts, self.root = game, parts, parts[0]
+        self.body = self.root.spec.components.get("body")
+        self._moving = None if MOTION_FIELDS.isdisjoint(self.body or ()) else self.body
 
     def make(
-        self, name: str | None, position: Vec3 | None, roll: float | None, color: Color | None
-    ) -> list[int]:
-        """The node's id and its row, then each instance's id and two seeds."""
-        game, spec = self._game, self._spec
-        entity = game.physics.stamp(
-            self._template,
-            name or spec.name,
-            spec.tags,
-            position or spec.position,
-            self._rotation if roll is None else _new_tuple(Vec3, (0.0, 0.0, math.radians(roll))),
-        )
+        self,
+        name: str,
+        tags: Sequence[str],
+        position: Vec3,
+        rotation: Vec3,
+        color: Color | None,
+        scripts: _Scripts,
+        in_lua: bool,
+    ) -> tuple[list[Entity], list[int]]:
+        """The parts, and for each its id, its row, and each instance's id and two seeds."""
+        game, root = self._game, self.root
+        entity = game.physics.stamp(root.template, name, tags, position, rotation)
         if self._moving:
-            self._template.set_moving(entity, self._moving)
-        node = entity.handle = Node._of(
-            game,
-            entity,
-            color or spec.color,
-            in_lua=True,
-            hooks=self._hooks,
-            owed=len(self._seeders),
-        )
-        if spec.process == "always":
-            node._always = True
-        game.nodes.add(node)
-        made = [entity.id, entity.row]
-        if self._seeders:
-            attachments = game.attachments
-            for seeds in self._seeders:
-                made.append(next(attachments.ids))
-                made += seeds(entity.id)
-            attachments.owed[node] = (self._entries, made[2])
-            if self._hears_stays:
-                attachments.hearing_stays[node] = None
-            if game.tape:  # a rewind hands back the scripts that the game holds, as they are made
-                attachments.settle()
+            root.template.set_moving(entity, self._moving)
+        entities, numbers = [entity], self._make_node(entity, color, scripts, root.always, in_lua)
+        for part in self.parts[1:]:
+            spec, parent = part.spec, entities[part.parent]
+            entity = game.physics.stamp(
+                part.template, spec.name, spec.tags, spec.position, part.rotation, parent
+            )
+            entities.append(entity)
+            numbers += self._make_node(entity, spec.color, part.scripts, part.always, in_lua)
+        if game.tape:  # a rewind hands back the scripts that the game holds, as they are made
+            game.attachments.settle()
         game.runtime.answers_changed()
-        if "spawned" in game.events.listeners:
-            game.events.tell_host("spawned", None, entity)
-        return made
+        return entities, numbers
+
+    def _make_node(
+        self, entity: Entity, color: Color | None, scripts: _Scripts, always: bool, in_lua: bool
+    ) -> list[int]:
+        game, lineup, id = self._game, scripts.lineup, entity.id
+        seeders = lineup.seeders
+        node = entity.handle = Node._of(
+            game, entity, color, in_lua, always, lineup.hooks, len(seeders)
+        )
+        game.nodes.present[id] = node
+        game.nodes.enlist(entity)
+        numbers = [id, entity.row]
+        if seeders:
+            attachments = game.attachments
+            for seeds in seeders:
+                numbers.append(next(attachments.ids))
+                numbers += seeds(id)
+            attachments.owed[node] = (scripts.entries, numbers[2])
+            if lineup.hears_stays:
+                attachments.hearing_stays[node] = None
+        return numbers
+
+    def introduce(
+        self,
+        entities: Sequence[Entity],
+        numbers: Sequence[int],
+        scripts: _Scripts,
+        data: Mapping[Any, Any],
+    ) -> None:
+        """Tell the runtime of what `make` gave. `scripts` and `data` are the root's."""
+        instances, with_data, always, at = [], list[object](), [], 0
+        for part, entity in zip(self.parts, entities, strict=True):
+            if part is not self.root:
+                scripts, data = part.scripts, part.spec._data
+            node, at = entity.handle, at + 2
+            for place, program in enumerate(scripts.lineup.program_ids):
+                id, a, b = numbers[at : at + 3]
+                spec = (id, node, program, place + 1, a, b, scripts.params[place])
+                instances.append(_new_tuple(InstanceSpec, spec))
+                at += 3
+            if data:
+                with_data += (node, data)
+            if part.always:
+                always.append(node)
+        if instances or with_data or always:
+            self._game.runtime.attach(instances, with_data, (), always)
 
 
 class Recipes:
     def __init__(self, game: Game) -> None:
         self._game = game
-        self._known: dict[bytes, Recipe | None] = {}
+        self._known: dict[str, Recipe | None] = {}
+        self._lineups: dict[object, Lineup] = {}
         self._scene, self._editions = game.scene, (0, 0)
 
     def spawn(
         self,
         prefab: bytes,
         name: bytes | None,
+        tags: bytes | None,
         x: float | None,
         y: float,
         z: float,
@@ -118,46 +155,130 @@ class Recipes:
         needs_body: bool,
         *color: bytes | float,
     ) -> Sequence[int]:
-        """What `Recipe.make` gives, or nothing if the call must go the long way."""
+        """For Lua: the numbers of `Recipe.make`, or nothing if the call must go another way."""
+        recipe = self._usable(prefab.decode("utf-8", "surrogateescape"))
+        if recipe is None or (needs_body and recipe.body is None):
+            return ()
+        root = recipe.root
+        spec = root.spec
+        try:
+            tint = _color(*color) if color else spec.color
+        except (BadTypeError, BadValueError):
+            return ()
+        entities, numbers = recipe.make(
+            spec.name if name is None else _text(name),
+            spec.tags if tags is None else _tags(tags),
+            spec.position if x is None else _new_tuple(Vec3, (x + 0.0, y + 0.0, z + 0.0)),
+            root.rotation if roll is None else _new_tuple(Vec3, (0.0, 0.0, math.radians(roll))),
+            tint,
+            root.scripts,
+            True,
+        )
+        events = self._game.events
+        for entity in entities if "spawned" in events.listeners else ():
+            events.tell_host("spawned", None, entity)
+        return numbers
+
+    def copy(self, prefab: str, point: Vec3 | None, overrides: Mapping[str, Any]) -> list[Entity]:
+        """The new nodes, or none if the call must go the long way, which also reports faults."""
+        recipe = self._usable(prefab) if overrides.keys() <= _OWN_KEYS else None
+        if recipe is None:
+            return []
+        try:
+            is_plain = overrides.keys() <= _PLAIN_KEYS
+            own, components = self._scene.draft(overrides if is_plain else copy_data(overrides))
+        except (SceneError, BadTypeError, BadValueError):
+            return []
+        root, body = recipe.root, components.get("body")
+        if components and (body is None or recipe.body is None or body.keys() - MOTION_FIELDS):
+            return []
+        spec, scripts = (
+            root.spec,
+            self._scripts(own["scripts"]) if "scripts" in own else root.scripts,
+        )
+        if scripts is None:
+            return []
+        entities, numbers = recipe.make(
+            own.get("name", spec.name),
+            own.get("tags", spec.tags),
+            own.get("position", spec.position) if point is None else point,
+            radians(own["rotation"]) if "rotation" in own else root.rotation,
+            own.get("color", spec.color),
+            scripts,
+            False,
+        )
+        if body:
+            root.template.set_moving(entities[0], body)
+        data = spec._data | own["data"] if "data" in own else spec._data
+        recipe.introduce(entities, numbers, scripts, data)
+        return entities
+
+    def _usable(self, prefab: str) -> Recipe | None:
+        """Its recipe, if it has one and there is room for a copy."""
         game = self._game
         editions = (game.attachments.edition, game.physics.layers.edition)
         if game.scene is not self._scene or editions != self._editions:
-            self._known, self._scene, self._editions = {}, game.scene, editions
+            self._known, self._lineups, self._scene, self._editions = {}, {}, game.scene, editions
         recipe = self._known[prefab] if prefab in self._known else self._learn(prefab)
-        if recipe is None or (needs_body and not recipe.has_body):
-            return ()
-        if len(game.nodes.present) >= game.limits.nodes:
-            return ()
-        try:
-            tint = _color(*color) if color else None
-        except (BadTypeError, BadValueError):
-            return ()
-        position = None if x is None else _new_tuple(Vec3, (x + 0.0, y + 0.0, z + 0.0))
-        return recipe.make(None if name is None else _text(name), position, roll, tint)
+        if recipe is None or len(game.nodes.present) + len(recipe.parts) > game.limits.nodes:
+            return None
+        return recipe
 
-    def _learn(self, prefab: bytes) -> Recipe | None:
+    def _learn(self, prefab: str) -> Recipe | None:
         """The long way reports faults, and loads the script files for the first copy."""
         game = self._game
         try:
-            spec = game.scene.describe(_text(prefab))
+            root = game.scene.describe(prefab)
         except SceneError:
             return None
-        if not all(game.attachments.is_loaded(each.file) for each in spec.scripts):
-            return None
-        template = None
-        if spec.enabled and not (spec.children or game.overrides) and self._has_code(spec):
-            template = game.physics.templates.make(spec.components, spec.scale, spec.layer)
-        recipe = Recipe(game, _text(prefab), spec, template) if template else None
-        self._known[prefab] = recipe
+        parts = None
+        if root.count <= _MOST_PARTS and not game.overrides:
+            files = (each.file for spec in walk([root]) for each in spec.scripts)
+            if not all(map(game.attachments.is_loaded, files)):
+                return None
+            parts = self._parts(root)
+        if parts:
+            game.runtime.learn_recipe(prefab, list(map(_for_lua, parts)))
+        recipe = self._known[prefab] = Recipe(game, parts) if parts else None
         return recipe
 
-    def _has_code(self, spec: NodeSpec) -> bool:
-        for each in spec.scripts:
-            unit = self._game.library.unit(each.file)
-            names = [None, *(program.name for program in unit.programs)]
-            if not unit.lua or each.behavior not in names:
-                return False
-        return True
+    def _parts(self, root: NodeSpec) -> list[_Part] | None:
+        parts: list[_Part] = []
+        pending = [(root, 0, False)]
+        while pending:
+            spec, parent, always = pending.pop()
+            if not spec.enabled or (parts and spec.components):
+                return None
+            template = self._game.physics.templates.make(spec.components, spec.scale, spec.layer)
+            if template is None or (scripts := self._scripts(spec.scripts)) is None:
+                return None
+            always = always or spec.process == "always"
+            pending += [(child, len(parts), always) for child in reversed(spec.children)]
+            parts.append(_Part(spec, template, scripts, parent, always))
+        return parts
+
+    def _scripts(self, scripts: Sequence[ScriptSpec]) -> _Scripts | None:
+        game, key = self._game, (*[(each.file, each.behavior) for each in scripts],)
+        if key not in self._lineups:
+            is_loaded = all(game.attachments.is_loaded(each.file) for each in scripts)
+            if not (is_loaded and have_code(game, scripts)):
+                return None
+            if len(self._lineups) == _MOST_LINEUPS:
+                self._lineups.clear()
+            self._lineups[key] = Lineup(game, scripts)
+        return _Scripts(self._lineups[key], scripts)
+
+
+def _for_lua(part: _Part) -> Sequence[object]:
+    spec, scripts = part.spec, part.scripts
+    instances = list(zip(scripts.lineup.program_ids, scripts.params, strict=True))
+    return spec.name, spec.tags, spec._data or None, part.always, instances
+
+
+@lru_cache(256)
+def _tags(joined: bytes) -> tuple[str, ...]:
+    """Each is followed by a zero byte."""
+    return tuple(dict.fromkeys(_text(joined).split("\0")[:-1]))
 
 
 @lru_cache(256)

@@ -32,6 +32,7 @@ _MOTION: Final = {
     "velocity": (state.VX, state.FREE_X),
     "angular_velocity": (state.WX, state.TURN_X),
 }
+MOTION_FIELDS: Final = frozenset(_MOTION)
 _MOST_REMEMBERED: Final = 512
 
 _new_object, _new_tuple, _set_attribute = object.__new__, tuple.__new__, object.__setattr__

@@ -71,7 +71,8 @@ class Runtime:
         self._game, self._services, self._limits = game, services, limits
         self._builtins = list(catalogue)
         self._bridge = bridge = Bridge(vm, limits, services.node_by_id)
-        self.vm, self.close, self._enter = bridge.vm, bridge.close, bridge.enter
+        self.vm, self.close = bridge.vm, bridge.close
+        self._untold: list[Handle] = []  # destroyed while no script was running
         self._rays = RayServices(game)
         bridge.boot(
             game.physics.table,
@@ -97,6 +98,15 @@ class Runtime:
                 **self._rays.by_name(),
             },
         )
+
+    def _enter(self, entry: bytes, *arguments: object) -> Any:
+        if self._untold:
+            self._tell_of_doomed()
+        return self._bridge.enter(entry, *arguments)
+
+    def _tell_of_doomed(self) -> None:
+        nodes, self._untold = self._untold, []
+        self.mark(nodes, "doomed", True)
 
     def _for_lua(self, builtin: Builtin) -> Callable[..., object]:
         run = partial(call, builtin, self._game)
@@ -206,23 +216,23 @@ class Runtime:
         if nodes:
             self._enter(b"mark", nodes, flag, value)
 
+    def doom(self, nodes: Sequence[Handle]) -> None:
+        """Lua hears of them before it next runs: all at once, or only as they depart."""
+        self._untold += nodes
+        if self.is_running:
+            self._tell_of_doomed()
+
     def identity_changed(self, node: Handle) -> None:
         self.answers_changed()
         if node._in_lua:
             self._enter(b"forget_identity", node)
 
-    def learn_recipe(
-        self,
-        prefab: str,
-        name: str,
-        tags: Sequence[str],
-        data: Mapping[Any, Any] | None,
-        always: bool,
-        instances: Sequence[tuple[int, Mapping[str, Any] | None]],
-    ) -> None:
-        self._enter(b"learn_recipe", prefab, name, tags, data, always, instances)
+    def learn_recipe(self, prefab: str, parts: Sequence[Sequence[object]]) -> None:
+        self._enter(b"learn_recipe", prefab, parts)
 
     def depart(self, nodes: Sequence[Handle]) -> None:
+        """They include all that are doomed."""
+        self._untold = []
         identities: dict[tuple[str, ...], int] = {}
         numbers: list[int] = []
         for entity in [node._entity for node in nodes if node._in_lua]:
@@ -260,6 +270,7 @@ class Runtime:
         return self._enter(entry.encode(), *arguments)
 
     def state_bytes(self) -> bytes:
+        self._tell_of_doomed()
         return self._bridge.enter_for_bytes(b"everything")
 
 

@@ -24,6 +24,10 @@ SHOT = """
     function on_collision_exit(node, other) log(node.id, "leaves", other.name, #other.tags) end
     function on_destroy(node) log(node.name, node.data.power, luck) end
 """
+CHILDREN = [
+    {"name": "glow", "position": [0, 1], "scale": 2, "children": [{"rotation": 5, "tags": ["a"]}]},
+    {"data": {"power": 4}, "process": "always", "color": "red", "scripts": ["shot.lua"]},
+]
 PREFABS = {
     "ball": {"body": {"mass": 2}, "collider": {"shape": "circle", "restitution": 0.5}},
     "default box": {"body": {"velocity": [1, 2], "angular_velocity": 3}, "rotation": 20},
@@ -34,6 +38,9 @@ PREFABS = {
     "kinematic": {"body": {"type": "kinematic"}, "process": "always"},
     "wall": {"collider": {"shape": "capsule"}},
     "bare": {},
+    "family": {"body": {}, "children": CHILDREN},
+    "standing family": {"collider": {}, "process": "always", "children": CHILDREN},
+    "bare family": {"children": CHILDREN},
 }
 CALLS = [
     'spawn("shot", vec2(tick % 3 * 1.2, 0.45))',
@@ -43,6 +50,9 @@ CALLS = [
     'spawn("shot", node, { color = node.color })',
     'spawn("shot", { position = { -10, 2 }, color = "#ff8800" })',
     'spawn("shot", -20, 2, { position = { 0, 0 } })',
+    'log(spawn("shot", -30, 2, { tags = { "shot", "mine", "shot" } }):has_tag("mine"))',
+    'spawn("shot", -35, 2, { scripts = { { file = "shot.lua", params = { life = 3 } } } })',
+    'spawn("shot", -40, 2, { rotation = { 0, 0, 9 }, data = { power = { 1 } } })',
 ]
 
 
@@ -76,6 +86,76 @@ def test_the_short_way_gives_the_same_game(game, monkeypatch, copies, name, dime
     assert len(copies) >= 120
     monkeypatch.setattr(Templates, "make", lambda *_: None)
     assert story(shooting(game, PREFABS[name], world=world)) == short
+
+
+def spawning_from_python(game, prefab):
+    host, heard = shooting(game, prefab, []), []
+    for event in ("spawned", "destroyed"):
+        host.on(event, lambda event: heard.append((event.name, event.sender.id)))
+    host.spawn({"position": [50, 0], "spawner": {"prefab": "shot", "rate": 90}})
+    for tick in range(14):
+        host.spawn("shot", (tick, 0.4), tags=["mine"], color="red", data={"power": tick})
+        host.spawn("shot", position=(-9, 1), rotation=tick, body={"velocity": (1, tick)})
+        own = [{"file": "shot.lua", "params": {"life": tick}}]
+        doomed = host.spawn("shot", (-20, 1), scripts=own if tick % 3 else [])
+        if tick % 2:
+            doomed.destroy()
+        host.step()
+    return story(host, 3), heard
+
+
+@pytest.mark.parametrize("name", ["ball", "default box", "bare", "family", "standing family"])
+def test_python_and_spawners_take_the_short_way_to_the_same_game(game, monkeypatch, copies, name):
+    short = spawning_from_python(game, PREFABS[name])
+    assert len(copies) >= 40
+    monkeypatch.setattr(Templates, "make", lambda *_: None)
+    assert spawning_from_python(game, PREFABS[name]) == short
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [
+        lambda host, root, part, other: part.destroy(),
+        lambda host, root, part, other: host.spawn({"collider": {}}, parent=part),
+        lambda host, root, part, other: host.spawn({"body": {}}, parent=part),
+        lambda host, root, part, other: setattr(part, "parent", None),
+        lambda host, root, part, other: setattr(part, "parent", other),
+        lambda host, root, part, other: setattr(other, "parent", part),
+        lambda host, root, part, other: setattr(part, "enabled", False),
+        lambda host, root, part, other: other.set_joint(kind="hinge", target=part),
+        lambda host, root, part, other: root.body.update({"mass": 5}),
+    ],
+)
+def test_a_copys_children_can_be_edited_before_anything_has_looked(game, monkeypatch, edit):
+    def play():
+        host = shooting(game, PREFABS["family"], CALLS[:1])
+        host.step(4)
+        other, root = host.tagged("shot")[-2:]
+        edit(host, root, root.children()[0], other)
+        host.step(12)
+        return story(host, 1)
+
+    short = play()
+    monkeypatch.setattr(Templates, "make", lambda *_: None)
+    assert play() == short
+
+
+def test_scripts_know_at_once_of_what_is_destroyed(game):
+    source = """
+        function start() spawn("shot") first, second = spawn("shot"), spawn("shot") end
+        function fixed_update()
+          if tick > 0 then return end
+          local part = first:children()[1]
+          destroy(first)
+          log(part.alive)
+        end
+        function update() log(second.alive) end
+    """
+    host = game.run(source, prefabs={"shot": {"body": {}, "children": [{}]}})
+    host.step()
+    host.nodes[-2].destroy()
+    host.advance(0.001)
+    assert texts(host)[0] == texts(host)[-1] == "false"
 
 
 @pytest.mark.parametrize("name", ["ball", "floating", "lopsided"])
@@ -119,6 +199,9 @@ def test_an_edit_to_one_copy_stays_with_it(game):
         ('spawn("shot", vec2(0, 0), { data = { a = 1 / 0 } })', "finite"),
         ('spawn("shot", vec2(0, 0), {}, 1)', "too many"),
         ('spawn("shot", vec2(0, 0), { color = "#12" })', "color"),
+        ('spawn("shot", vec2(0, 0), { tags = { "a", "" } })', "must not be empty"),
+        ('spawn("shot", vec2(0, 0), { tags = { 1 } })', "tags"),
+        ('spawn("shot", vec2(0, 0), { scripts = { "shot.txt" } })', "shot.txt"),
         ('spawn("shoot")', "did you mean 'shot'"),
     ],
 )
@@ -213,7 +296,7 @@ def test_a_copy_shows_its_scripts_and_components_when_asked(game):
             read()
 
 
-@pytest.mark.parametrize("name", ["ball", "swept", "kinematic"])
+@pytest.mark.parametrize("name", ["ball", "swept", "kinematic", "family"])
 def test_looking_at_copies_changes_nothing(game, name):
     watched, alone = shooting(game, PREFABS[name]), shooting(game, PREFABS[name])
     hashes, lines = story(watched)

@@ -9,7 +9,7 @@ from typing import Any
 from jostle.files import FileError, Folder
 from jostle.scene.containers import as_map, copy_written
 from jostle.scene.documents import MAX_FILE_BYTES, Documents
-from jostle.scene.drafts import DraftReader
+from jostle.scene.drafts import Draft, DraftReader
 from jostle.scene.errors import Place, SceneError
 from jostle.scene.input_map import read_input
 from jostle.scene.resolver import Resolver
@@ -19,6 +19,8 @@ from jostle_physics.components import COMPONENTS
 from jostle_physics.errors import FieldError
 from jostle_physics.settings import WorldSettings
 from jostle_physics.spelling import did_you_mean
+
+_NOWHERE = Place()
 
 
 class Scene:
@@ -34,7 +36,7 @@ class Scene:
         self.file = source if isinstance(source, str) else ""
         self.world = _read_world(documents.section("world"))
         self.input = read_input(documents.section("input"))
-        reader = DraftReader(self.world, self.input, documents.folder, max_nesting)
+        reader = self._reader = DraftReader(self.world, self.input, documents.folder, max_nesting)
         self._resolver = Resolver(reader, documents, self.world.dimensions, max_nodes, max_nesting)
         self.nodes = self._resolver.scene_nodes()
         _check_references(self.nodes)
@@ -79,6 +81,10 @@ class Scene:
     def prefabs_edited_since(self, older: "Scene") -> list[str]:
         before, after = older._resolver.prefabs, self._resolver.prefabs
         return [name for name, draft in after.items() if before.get(name, draft) != draft]
+
+    def draft(self, overrides: Mapping[str, Any]) -> Draft:
+        """The checked values of a spawn's overrides, each by itself."""
+        return self._reader.read(overrides, _NOWHERE, live=True)
 
     def describe(
         self, prefab: str | Mapping[str, Any], overrides: Mapping[str, Any] | None = None

@@ -238,7 +238,8 @@ class Spawner(Component):
         for each in copy.subtree():
             if each.body_entity is each and velocity != ZERO:
                 simulation.motion.set_velocity(each, each.velocity + velocity)
-        if "body" in copy.components and spin != ZERO:
+        # A sketch has a body, and to ask for its components would make them.
+        if spin != ZERO and (copy.sketch is not None or "body" in copy.components):
             simulation.motion.set_angular_velocity(copy, copy.angular_velocity + spin)
 
 

@@ -9,6 +9,8 @@ local shared = require("sandbox").shared
 local snapshot = require("snapshot")
 local top_level = require("top_level")
 
+local SCOPE_FIELDS = 16
+
 local definition = {
   -- Where a module keeps what it returned: among its locals, so that a reload merges it too.
   RESULT = "#result",
@@ -55,15 +57,27 @@ local function define(owner, code, scope)
   scope.origin = snapshot.take(scope)
 end
 
+local spare = nil -- a scope that nothing holds any more
+
+local function new_scope(owner, code)
+  local scope = spare or new_table(0, SCOPE_FIELDS)
+  spare = nil
+  scope.instance, scope.code, scope.thread = owner, code, coroutine.running() or false
+  scope.globals, scope.locals = new_table(0, code.global_count), new_table(0, code.local_count)
+  scope.params, scope.declared, scope.took_steps = owner.node and {}, owner.node and {}, false
+  return scope
+end
+
+--- Has the next run use this scope's table, which is a tenth of what a spawn allocates.
+function definition.recycle(scope)
+  scope.instance, scope.code, scope.thread, scope.globals = false, false, false, false
+  scope.locals, scope.params, scope.declared, scope.hooks = false, false, false, false
+  scope.rebind, scope.origin, spare = false, false, scope
+end
+
 --- The new scope, or nil and a failure. `owner`, an instance or a module, is left as it was.
 function definition.run(owner, code)
-  local scope = {
-    instance = owner, code = code, thread = coroutine.running() or false,
-    globals = new_table(0, code.global_count), locals = new_table(0, code.local_count),
-    params = owner.node and {}, declared = owner.node and {},
-    -- Named now, so that the table need not grow later.
-    hooks = false, rebind = false, origin = false, took_steps = false, random_a = 0, random_b = 0,
-  }
+  local scope = new_scope(owner, code)
   -- The top level sees the same random numbers and the same clock each time that it runs.
   local a, b, time, tick = owner.random_a, owner.random_b, shared.time, shared.tick
   owner.born_tick, owner.born_time = owner.born_tick or tick, owner.born_time or time

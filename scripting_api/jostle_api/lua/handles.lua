@@ -49,9 +49,13 @@ function handles.departed(id, name, tags)
   if record and handles.at_base[record.base] == handle then
     handles.at_base[record.base] = nil
   end
-  remains_of[handle] = {
-    id = id, name = name, tags = tags, doomed = true, instances = handles.NO_INSTANCES,
-  }
+  record = record or { id = id }
+  record.name, record.tags, record.doomed = name, tags, true
+  record.handle, record.base, record.instances = nil, nil, handles.NO_INSTANCES
+  if record.data or record.components then
+    record.data, record.components = nil, nil
+  end
+  remains_of[handle] = record
   return handle
 end
 

@@ -58,6 +58,7 @@ local function attach(instance)
   end
   if scope then
     instances.bring_to_life(instance, scope)
+    definition.recycle(scope)
   else
     leave_unloaded(instance)
   end

@@ -7,30 +7,39 @@ local collections = require("collections")
 local handles = require("handles")
 local kinds = require("kinds")
 local motion = require("node_motion")
+local new_table = require("platform").new_table
 local state = require("state")
 local top_level = require("top_level")
 local vec3 = require("vec3")
 
 local cells, columns = state.cells, state.columns
 local is_number, are_numbers = state.is_number, state.are_numbers
-local metatable_of = debug.getmetatable
+local metatable_of, find = debug.getmetatable, string.find
 
 local STEPS_PER_SPAWN, STEPS_PER_DESTROY = 60, 30
+local MOST_TAGS, LONGEST_TAG = 16, 256
 local NONE = {}
 
 local spawn_from_recipe = bridge.direct("spawn_from_recipe")
-local destroy_alone = bridge.direct("destroy_alone")
+local destroy_by_id = bridge.direct("destroy_by_id")
 
 local spawning = { short_cuts = {} }
 
 local recipes = {} -- by prefab
 local instances -- required late, because it needs the builtins
 
---- Each of `scripts` is a program's id and its params.
-function spawning.learn_recipe(prefab, name, tags, data, always, scripts)
-  recipes[prefab] = {
-    name = name, tags = collections.to_lua(tags), data = data, always = always, scripts = scripts,
-  }
+--- Each of `parts` is a node's name, tags, data, whether it runs in a pause, and its scripts. Each
+--- of those is a program's id and its params.
+function spawning.learn_recipe(prefab, parts)
+  local recipe = {}
+  for i = 1, parts.n do
+    local part = parts[i]
+    recipe[i] = {
+      name = part[1], tags = collections.to_lua(part[2]), data = part[3], always = part[4],
+      scripts = part[5],
+    }
+  end
+  recipes[prefab] = recipe
 end
 
 --- The fields of a Lua table or a behavior's map, unless one of them is none.
@@ -72,6 +81,24 @@ local function is_color(value)
     and is_number(value[4])
 end
 
+--- A list of names as one text, with a zero byte after each.
+local function joined(tags)
+  local is_table = type(tags) == "table" and metatable_of(tags) == nil
+  local count = is_table and count_of(tags) or collections.is_list(tags) and tags.n
+  if not count or count > MOST_TAGS then
+    return nil
+  end
+  local text = ""
+  for i = 1, count do
+    local tag = rawget(tags, i)
+    if type(tag) ~= "string" or tag == "" or #tag > LONGEST_TAG or find(tag, "\0", 1, true) then
+      return nil
+    end
+    text = text .. tag .. "\0"
+  end
+  return text
+end
+
 local function one_if(value)
   return value ~= nil and 1 or 0
 end
@@ -105,7 +132,7 @@ local function plain_options(opts)
   local name, roll, body, data = given.name, given.rotation, given.body, given.data
   local position, color = given.position, given.color
   local known = one_if(name) + one_if(roll) + one_if(body) + one_if(data) + one_if(position)
-    + one_if(color)
+    + one_if(color) + one_if(given.tags)
   local is_plain = count_of(given) == known
     and (name == nil or type(name) == "string" and name ~= "") and (roll == nil or is_number(roll))
     and (position == nil or numbers_of(position))
@@ -132,17 +159,42 @@ local function give_data(record, initial, overrides)
 end
 
 local function make(prefab, given, x, y, z, needs_body)
-  local name, roll, color = given.name, given.rotation, given.color
-  if x == nil and given.position then
+  local name, roll, color, tags = given.name, given.rotation, given.color, joined(given.tags)
+  if given.tags ~= nil and not tags then
+    return NONE
+  elseif x == nil and given.position then
     x, y, z = numbers_of(given.position)
   end
   if color == nil then
-    return { spawn_from_recipe(prefab, name, x, y, z, roll, needs_body) }
+    return { spawn_from_recipe(prefab, name, tags, x, y, z, roll, needs_body) }
   elseif type(color) == "string" then
-    return { spawn_from_recipe(prefab, name, x, y, z, roll, needs_body, color) }
+    return { spawn_from_recipe(prefab, name, tags, x, y, z, roll, needs_body, color) }
   end
   local r, g, b, a = color[1], color[2], color[3], color[4]
-  return { spawn_from_recipe(prefab, name, x, y, z, roll, needs_body, r, g, b, a) }
+  return { spawn_from_recipe(prefab, name, tags, x, y, z, roll, needs_body, r, g, b, a) }
+end
+
+--- Gives each new node its record. Returns the instances to make, as `instances.attach` takes them.
+local function take_in(recipe, made, data)
+  local specs, count, at = new_table(#recipe, 1), 0, 1
+  for i = 1, #recipe do
+    local part, node = recipe[i], handles.node(made[at], made[at + 1] * columns.STRIDE)
+    local record, own = handles.record(node), i == 1 and data or NONE
+    record.name, record.tags, at = part.name, part.tags, at + 2
+    if part.always then
+      record.always = true
+    end
+    if part.data or own ~= NONE then
+      give_data(record, part.data, own)
+    end
+    for place = 1, part.scripts.n do
+      local script = part.scripts[place]
+      specs[count + 1] = { made[at], node, script[1], place, made[at + 1], made[at + 2], script[2] }
+      count, at = count + 1, at + 3
+    end
+  end
+  specs.n = count
+  return specs
 end
 
 --- The new node, or nil if the call must go the long way.
@@ -158,29 +210,20 @@ local function spawn(prefab, x, y, z, opts)
   if not made[1] then
     return nil
   end
-  local recipe, base = recipes[prefab], made[2] * columns.STRIDE
-  local node = handles.node(made[1], base)
-  local record = handles.record(node)
-  record.name, record.tags = given.name or recipe.name, recipe.tags
-  if recipe.always then
-    record.always = true
-  end
-  if recipe.data or data ~= NONE then
-    give_data(record, recipe.data, data)
-  end
+  local recipe = recipes[prefab]
+  local specs, record = take_in(recipe, made, data), handles.by_id(made[1])
+  local base = record.base
+  -- Without a name, the record asks Python for both when they are wanted.
+  record.name = given.tags == nil and (given.name or record.name)
   if body.velocity then
     set_moving(base, columns.VX, columns.FREE_X, numbers_of(body.velocity))
   end
   if body.angular_velocity then
     set_moving(base, columns.WX, columns.TURN_X, 0, 0, body.angular_velocity)
   end
-  local specs = { n = recipe.scripts.n }
-  for place = 1, specs.n do
-    local script, at = recipe.scripts[place], 3 * place
-    specs[place] = { made[at], node, script[1], place, made[at + 1], made[at + 2], script[2] }
-  end
   instances.attach(specs)
-  return node
+  budget.charge(STEPS_PER_SPAWN * (#recipe - 1))
+  return record.handle
 end
 
 local function spawn_anywhere(prefab, a, b, c, d)
@@ -210,18 +253,23 @@ function spawning.short_cuts.spawn(generic)
   end
 end
 
+local function mark_doomed(id, ...)
+  if id then
+    instances.mark(handles.by_id(id), "doomed", true)
+    mark_doomed(...)
+  end
+end
+
 function spawning.short_cuts.destroy(generic)
   return function(node, surplus)
-    local record = surplus == nil and handles.base_of[node] and handles.record(node)
-    if record then
-      budget.charge(STEPS_PER_DESTROY)
-    end
-    if record and destroy_alone(record.id) then
-      instances = instances or require("instances")
-      instances.mark(record, "doomed", true)
-    else
+    if surplus ~= nil or not handles.base_of[node] then
       generic(node, surplus)
+      return
     end
+    budget.charge(STEPS_PER_DESTROY)
+    instances = instances or require("instances")
+    local id = handles.record(node).id
+    mark_doomed(id, destroy_by_id(id))
   end
 end
 
