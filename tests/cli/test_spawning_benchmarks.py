@@ -39,5 +39,7 @@ def test_a_missing_or_stray_bullet_is_a_fault():
 
 def test_two_sizes_of_scene_are_compared():
     lines = printed("-m", "benchmarks.scaling", "--count", "5", "--processes", "1").splitlines()
-    assert lines[-5].split() == ["5", "50", "ratio"]
-    assert [line.split(",")[0] for line in lines[-4:-1]] == ["load", "tick", "memory"]
+    assert [line.split() for line in lines].count(["5", "50", "ratio"]) == 2
+    shared = ["load", "tick", "load and 300 ticks", "memory"]
+    rows = [line.split(", ")[0] for line in lines if ", ms" in line or ", MB" in line]
+    assert rows == [*shared, "pymunk's step alone", *shared]
