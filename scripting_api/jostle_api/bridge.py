@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from enum import IntEnum
 from itertools import chain
 from time import perf_counter
-from typing import Any, Final, cast
+from typing import Any, Final
 
 from jostle_api import interrupts, signals
 from jostle_api.limits import MEGABYTE, Limits
@@ -155,7 +155,8 @@ class Bridge:
             if self._lender:
                 self._lender.take_back()
             if strings is None:
-                return _DONE, *cast("tuple[object, ...]", function(*plain))
+                results: Any = function(*plain)
+                return _DONE, *results
             result = function(*self._wire.read(strings))
             try:
                 return _DONE, self._wire.write(result)

@@ -28,6 +28,7 @@ CHILDREN = [
     {"name": "glow", "position": [0, 1], "scale": 2, "children": [{"rotation": 5, "tags": ["a"]}]},
     {"data": {"power": 4}, "process": "always", "color": "red", "scripts": ["shot.lua"]},
 ]
+NOTCHED = [[-0.5, -0.5], [0.5, -0.5], [0.5, 0.5], [0, 0], [-0.5, 0.5]]
 PREFABS = {
     "ball": {"body": {"mass": 2}, "collider": {"shape": "circle", "restitution": 0.5}},
     "default box": {"body": {"velocity": [1, 2], "angular_velocity": 3}, "rotation": 20},
@@ -37,6 +38,7 @@ PREFABS = {
     "swept": {"preset": "projectile", "layer": "debris", "data": {"power": 1, "list": [1]}},
     "kinematic": {"body": {"type": "kinematic"}, "process": "always"},
     "wall": {"collider": {"shape": "capsule"}},
+    "concave": {"body": {}, "collider": {"shape": "convex", "points": NOTCHED}},
     "bare": {},
     "family": {"body": {}, "children": CHILDREN},
     "standing family": {"collider": {}, "process": "always", "children": CHILDREN},
@@ -158,7 +160,7 @@ def test_scripts_know_at_once_of_what_is_destroyed(game):
     assert texts(host)[0] == texts(host)[-1] == "false"
 
 
-@pytest.mark.parametrize("name", ["ball", "floating", "lopsided"])
+@pytest.mark.parametrize("name", ["ball", "floating", "lopsided", "concave"])
 def test_a_reused_body_behaves_as_a_new_one(game, name):
     reusing, exposed = shooting(game, PREFABS[name]), shooting(game, PREFABS[name])
     exposed.step(2)

@@ -92,45 +92,51 @@ def plain_map(value: object, max_nesting: int, allow_handles: bool) -> dict[Any,
     given = as_map(value)
     if max_nesting and len(given) < MAX_DATA_VALUES and all(map(_is_flat, given.items())):
         return dict(given)
-    budget = MAX_DATA_VALUES
+    return dict(_Copier(max_nesting, allow_handles).copy(given, ()))
 
-    def copy(item: object, path: tuple[object, ...]) -> Any:
-        nonlocal budget
-        budget -= 1
-        if budget < 0:
+
+class _Copier:
+    def __init__(self, max_nesting: int, allow_handles: bool) -> None:
+        self._max_nesting, self._allow_handles = max_nesting, allow_handles
+        self._budget = MAX_DATA_VALUES
+
+    def copy(self, item: object, path: tuple[object, ...]) -> Any:
+        self._budget -= 1
+        if self._budget < 0:
             raise BadValueError(f"holds more than the limit of {MAX_DATA_VALUES:,} values")
-        if len(path) > max_nesting:
-            raise BadValueError(f"is deeper than the nesting limit of {max_nesting}")
+        if len(path) > self._max_nesting:
+            raise BadValueError(f"is deeper than the nesting limit of {self._max_nesting}")
         if item is None or isinstance(item, str | bool):
             return item
         if isinstance(item, Integral):
-            return int(item) if _is_finite(item) else refuse(item, path)
+            return int(item) if _is_finite(item) else self.refuse(item, path)
         if isinstance(item, Real):
-            return float(item) if _is_finite(item) else refuse(item, path)
+            return float(item) if _is_finite(item) else self.refuse(item, path)
         if isinstance(item, Vec3):
-            return Vec3(*[copy(number, path) for number in item])
+            return Vec3(*[self.copy(number, path) for number in item])
         if isinstance(item, np.ndarray | np.generic):
-            return copy(item.tolist(), path)
+            return self.copy(item.tolist(), path)
         if isinstance(item, Mapping):
-            return {copy_key(key, path): copy(inner, (*path, key)) for key, inner in item.items()}
-        if allow_handles and type(item) not in (list, tuple):
+            return {
+                self.copy_key(key, path): self.copy(inner, (*path, key))
+                for key, inner in item.items()
+            }
+        if self._allow_handles and type(item) not in (list, tuple):
             return item
         if isinstance(item, list | tuple):
-            return [copy(inner, (*path, index)) for index, inner in enumerate(item)]
-        return refuse(item, path)
+            return [self.copy(inner, (*path, index)) for index, inner in enumerate(item)]
+        return self.refuse(item, path)
 
-    def copy_key(key: object, path: tuple[object, ...]) -> Any:
+    def copy_key(self, key: object, path: tuple[object, ...]) -> Any:
         if not isinstance(key, str | Real):
             raise BadTypeError(f"must have strings or numbers for keys, not {values.describe(key)}")
-        return copy(key, path)
+        return self.copy(key, path)
 
-    def refuse(item: object, path: tuple[object, ...]) -> None:
+    def refuse(self, item: object, path: tuple[object, ...]) -> None:
         raise BadValueError(
             f"holds {values.describe(item)} at '{'.'.join(map(str, path))}'; it can hold only "
             "finite numbers, strings, booleans, lists and maps"
         )
-
-    return dict(copy(given, ()))
 
 
 def _is_flat(entry: tuple[object, Any]) -> bool:

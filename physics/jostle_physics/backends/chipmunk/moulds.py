@@ -40,37 +40,42 @@ class ReusingMould(Mould):
         center: Vec3 | None,
     ) -> None:
         super().__init__(world, body, collider, mass, center)
-        # Each with the row that its shapes' filters are for, and its address.
-        self._spares: list[tuple[pymunk.Body, list[pymunk.Shape], int, int]] = []
+        self._spares: list[Fixture] = []  # each with its body, and the row that it had
         # The world's arrays, in the form that is quickest for one number.
         self._moments: Any = world._moments.data
         self._centers: Any = world._exchange.centers.view(np.float64).data
         self._inertia: tuple[float, Point, float] | None = None  # of a dynamic body
         self._quick, self._careful = best_handling()(world._space), Handling(world._space)
         self._has_drag = body[:4] != BodyDef()[:4]
+        self._is_swept = body.ccd
 
     def add(self, body: int, position: Vec3, rotation: Vec3) -> ColliderId:
         world = self._world
         number = ColliderId(next(world._numbers))
         if self._spares:
-            native, shapes, last_row, address = self._spares.pop()
-            if last_row != body:
-                for shape in shapes:
+            fixture = self._spares.pop()
+            fixture.id, solid = number, fixture.solid
+            if solid.row != body:
+                solid.row = body
+                for shape in fixture.shapes:
                     shape.filter = shape_filter(body, self.collider)
-            solid = world._enrol(body, self.body, native, address)
-            fixture = Fixture(number, solid, self.collider, shapes)
         else:
-            native = pymunk.Body(1.0, 1.0, BODY_TYPES[self.body.type])
-            fixture = make_fixture(number, world._enrol(body, self.body, native), self.collider)
+            solid = Solid(body, self.body, pymunk.Body(1.0, 1.0, BODY_TYPES[self.body.type]))
+            fixture = make_fixture(number, solid, self.collider)
             if self.body.type == "dynamic":
                 self._weigh(fixture)
+        world._enrol(solid)
         handling = self._careful if world.is_exposed else self._quick
-        handling.add(native, fixture.shapes, position[0], position[1], rotation[2])
+        handling.add(solid.body, fixture.shapes, position[0], position[1], rotation[2])
         world._install(fixture)
         if self._inertia:
-            self._note_inertia(fixture.solid, *self._inertia)
-        if self.body.ccd:
-            world._ccd.update(fixture.solid)
+            mass, center, moment = self._inertia
+            self._moments[body] = moment
+            self._centers[2 * body], self._centers[2 * body + 1] = center
+            if self._has_drag:
+                world._exchange.drag.update(solid, mass, moment)
+        if self._is_swept:
+            world._ccd.update(solid)
         return number
 
     def _weigh(self, fixture: Fixture) -> None:
@@ -81,14 +86,7 @@ class ReusingMould(Mould):
         native = fixture.solid.body
         native.mass, native.center_of_gravity, moment = self._inertia
         native.moment = math.inf if "z" in self.body.lock_rotation else moment
-
-    def _note_inertia(self, solid: Solid, mass: float, center: Point, moment: float) -> None:
-        row = solid.row
-        solid.moment = self._moments[row] = moment
-        solid.weighed = True
-        self._centers[2 * row], self._centers[2 * row + 1] = center
-        if self._has_drag:
-            self._world._exchange.drag.update(solid, mass, moment)
+        fixture.solid.moment, fixture.solid.weighed = moment, True
 
     def remove(self, colliders: Mapping[int, ColliderId]) -> None:
         world, spares = self._world, self._spares
@@ -97,14 +95,14 @@ class ReusingMould(Mould):
             return
         uninstall, unenrol, by_shape = world._uninstall, world._unenrol, world._by_shape
         take_out = self._quick.remove
-        for body, collider in colliders.items():
+        for collider in colliders.values():
             fixture = uninstall(collider)
             solid, shapes = fixture.solid, fixture.shapes
             take_out(solid.body, shapes)
             for shape in shapes:
                 del by_shape[shape]
             unenrol(solid)
-            spares.append((solid.body, shapes, body, solid.address))
+            spares.append(fixture)
         while len(spares) > _MOST_SPARES:
-            for shape in spares.pop()[1]:
+            for shape in spares.pop().shapes:
                 shape.body = None

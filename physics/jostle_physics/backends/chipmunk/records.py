@@ -19,7 +19,7 @@ BODY_TYPES: Final = {
 }
 # Each body's shapes have a group: this plus its row, which is clear of any that a game would pick.
 FIRST_GROUP: Final = 0x4A000000
-_NOBODY: Final = frozenset[int]()
+NOBODY: Final = frozenset[int]()
 
 
 class Solid:
@@ -39,13 +39,13 @@ class Solid:
         "weighed",
     )
 
-    def __init__(self, row: int, definition: BodyDef, body: pymunk.Body, address: int = 0) -> None:
+    def __init__(self, row: int, definition: BodyDef, body: pymunk.Body) -> None:
         self.row, self.definition, self.body = row, definition, body
-        self.address = address  # of the engine's struct, once it has been needed
+        self.address = 0  # of the engine's struct, once it has been needed
         self.colliders: dict[Fixture, None] = {}
         self.links: dict[Link, None] = {}
         self.moment = 0.0  # of a dynamic body, even while its rotation is locked
-        self.ignored: frozenset[int] = _NOBODY  # the rows of bodies that it passes through
+        self.ignored: frozenset[int] = NOBODY  # the rows of bodies that it passes through
         self.lock: pymunk.Constraint | None = None
         self.ghost: pymunk.Shape | None = None  # see `keep_a_shape`
         self.weighed = False  # whether a dynamic body's mass and moment suit its definition

@@ -240,7 +240,8 @@ class SharedChipmunkWorld(ChipmunkWorld, SharedWorld):
         if native.body_type != BODY_TYPES[definition.type]:
             native.body_type = BODY_TYPES[definition.type]
         guest.put_back(self._space)
-        solid = self._enrol(body, definition, native)
+        solid = Solid(body, definition, native)
+        self._enrol(solid)
         if guest.body is not None:
             self._mirror.add(solid)
         self.place(body, position, rotation)

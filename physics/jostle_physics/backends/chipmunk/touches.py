@@ -197,7 +197,7 @@ class Touches:
     def forget(self, fixture: Fixture) -> None:
         """End the touches of a collider that is being removed."""
         self._to_survey.pop(fixture, None)
-        for pair in list(fixture.pairs):
+        for pair in list(fixture.pairs) if fixture.pairs else ():
             self._end(pair)
 
     def survey_later(self, fixture: Fixture) -> None:

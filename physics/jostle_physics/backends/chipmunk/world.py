@@ -18,7 +18,7 @@ from jostle_physics.backends.chipmunk.joints import ERROR_BIAS, Link, discard, p
 from jostle_physics.backends.chipmunk.ledger import best_touches
 from jostle_physics.backends.chipmunk.moulds import ReusingMould
 from jostle_physics.backends.chipmunk.passes import Passes
-from jostle_physics.backends.chipmunk.records import BODY_TYPES, Fixture, Solid
+from jostle_physics.backends.chipmunk.records import BODY_TYPES, NOBODY, Fixture, Solid
 from jostle_physics.backends.chipmunk.shapes import make_fixture, mass_properties
 from jostle_physics.backends.chipmunk.sleep import drop_ghost, keep_a_shape, put_to_sleep, settle
 from jostle_physics.backends.chipmunk.sweeps import Sweeps
@@ -68,8 +68,9 @@ class ChipmunkWorld(WorldJoints, WorldQueries):
         self._numbers = count(1)
         self._moments = np.zeros(len(table.rows))  # of dynamic bodies, as if they could turn
         self._exchange = Exchange(table, self._solids)
+        self._ties = self._exchange.ties.data  # quicker for one
         self._touches = best_touches()(
-            space, self._by_shape, self._exchange.ties.data, table.rows[:, state.ASLEEP]
+            space, self._by_shape, self._ties, table.rows[:, state.ASLEEP]
         )
         self._casts = Casts(space, self._by_shape)
         self._ccd = Ccd(space, self._by_shape, self._exchange, self._touches)
@@ -159,16 +160,11 @@ class ChipmunkWorld(WorldJoints, WorldQueries):
         if rotation.z:
             native.angle = rotation.z
         self._space.add(native)
-        self._enrol(body, definition, native)
+        self._enrol(Solid(body, definition, native))
 
-    def _enrol(
-        self, body: int, definition: BodyDef, native: pymunk.Body, address: int = 0
-    ) -> Solid:
-        solid = self._solids[body] = Solid(body, definition, native, address)
-        if body in self._ignored:
-            solid.ignored = self._ignored[body]
+    def _enrol(self, solid: Solid) -> None:
+        self._solids[solid.row], solid.ignored = solid, self._ignored.get(solid.row, NOBODY)
         self._exchange.add(solid)
-        return solid
 
     def mould(
         self, body: BodyDef, collider: ColliderDef, mass: float | None, center: Vec3 | None
@@ -373,7 +369,8 @@ class ChipmunkWorld(WorldJoints, WorldQueries):
         """Its shapes stay known, for what the engine reports as they leave the space."""
         fixture = self._fixtures.pop(collider)
         del fixture.solid.colliders[fixture]
-        self._wake_neighbours(fixture)
+        if self._ties[fixture.solid.row]:
+            self._wake_neighbours(fixture)
         self._touches.forget(fixture)
         return fixture
 
