@@ -166,7 +166,7 @@ class Template:
         rig = self._equip(entity)
         self._note_placed(rig, number)
         for part in entity.subtree() if entity.children else ():
-            if type(part) is _Sketch:
+            if part.__class__ is not Entity:
                 part.__class__, part.rig = Entity, rig
 
     def erase(self, sketches: Iterable[Entity]) -> None:
