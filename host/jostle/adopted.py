@@ -26,6 +26,7 @@ class Adopted:
 
     def adopt(self, native: object, name: str, tags: Sequence[str]) -> Node:
         game = self._game
+        game.physics.refuse_in_mid_step("adopt")
         game.population.require_room(1)
         try:
             entity = self._adoption.adopt(native, name, dict.fromkeys(tags))

@@ -14,6 +14,8 @@ if TYPE_CHECKING:
 Read = TypeVar("Read")
 Written = TypeVar("Written")
 
+_UNSEEN_BY_THE_ENGINE = frozenset({"name", "tags", "color", "data"})
+
 
 class ReadOnlyError(BadValueError, AttributeError):
     """A field that cannot be written was."""
@@ -57,6 +59,8 @@ class NodeField(Generic[Read, Written]):
         refuse_departed(node, self.name)
         if self._write is None:
             raise ReadOnlyError(f"{self.name} of node '{node._entity.name}' is read-only")
+        if self.name not in _UNSEEN_BY_THE_ENGINE:
+            node._game.physics.refuse_in_mid_step("move or change a node")
         if node._entity.adopted:
             _refresh(node)
         try:

@@ -195,6 +195,7 @@ class Component(Declared):
         if not self._linked:
             super()._write(parsed)
             return
+        self._simulation.refuse_in_mid_step("edit a component")
         parsed.update(self._resolved(parsed))
         complete = {**self._values, **parsed}
         self._check(complete)

@@ -11,7 +11,7 @@ from jostle_physics.components.collider import Collider
 from jostle_physics.contact_changes import Changes, Contact
 from jostle_physics.contacts import Contacts
 from jostle_physics.entity import Entity
-from jostle_physics.errors import BadValueError, FieldError
+from jostle_physics.errors import BadValueError, FieldError, JostleError
 from jostle_physics.ignored import IgnoredPairs
 from jostle_physics.impacts import Impacts
 from jostle_physics.layers import Layers
@@ -95,6 +95,7 @@ class Simulation:
         self._systems: dict[type[System], System] = {}
         self._batch: list[Entity] = []
         self._last_id = 0
+        self._is_stepping = False
 
     # Making and removing entities.
 
@@ -293,6 +294,7 @@ class Simulation:
     def add_component(self, entity: Entity, kind: str, parsed: Mapping[str, Any]) -> Component:
         """Give a live node a component, in place of any of that kind. A failure changes nothing."""
         entity.live_row()
+        self.refuse_in_mid_step("add a component")
         self.sync()
         component = COMPONENTS[kind](self, entity, parsed)
         self._link([component])
@@ -307,6 +309,7 @@ class Simulation:
     def remove_component(self, entity: Entity, kind: str) -> None:
         entity.live_row()
         if kind in entity.components:
+            self.refuse_in_mid_step("remove a component")
             self.sync()
             entity.components.pop(kind)._leave()
             self.restructure(entity)
@@ -384,13 +387,25 @@ class Simulation:
         for system in self._systems.values():
             system.before_step(self.dt)
 
+    def refuse_in_mid_step(self, deed: str) -> None:
+        """For what a game's own engine callback must not do: it would be lost, or abort."""
+        if self._is_stepping:
+            raise JostleError(
+                f"cannot {deed} from a collision handler, while the engine steps; "
+                "emit an event there, and do it in `host.on` or in a script's `on_event`"
+            )
+
     def step(self) -> StepReport:
         """Advance the world by one tick."""
         self.sync()
         self.rigs.nesting.before_step(self.dt)
         for system in self._systems.values():
             system.entering_step(self.dt)
-        events = self.world.step(self.dt, self._substeps)
+        self._is_stepping = True
+        try:
+            events = self.world.step(self.dt, self._substeps)
+        finally:
+            self._is_stepping = False
         self.wind.time += self.dt
         self.rigs.nesting.after_step()
         for system in self._systems.values():

@@ -18,6 +18,7 @@ from jostle_physics.spelling import did_you_mean, fold
 _NO_KEYWORDS: Mapping[str, Any] = {}
 # What can stand for a vector or a point by itself.
 _WHOLE = (tuple, list, dict, np.ndarray, Handle)
+_BODILY_TOPICS = frozenset({"assemblies", "forces", "motors", "physics", "spawners"})
 _NUMBERS = (float, int, np.number)
 
 
@@ -43,6 +44,8 @@ def _call(
     keywords: Mapping[str, Any],
 ) -> Any:
     signature = builtin.signature
+    if builtin.topic in _BODILY_TOPICS and not builtin.only_reads:
+        game.physics.refuse_in_mid_step(f"call {builtin.name}")
     try:
         positional, options = _bind(builtin, game, arguments, keywords)
         if signature.takes_caller:

@@ -209,6 +209,39 @@ def test_removal_goes_both_ways(game, space, floor):
     assert host.adopt(first).alive
 
 
+MID_STEP_EDITS = {
+    "collider": lambda host, node: setattr(node.collider, "friction", 0.3),
+    "enabled": lambda host, node: setattr(node, "enabled", False),
+    "position": lambda host, node: setattr(node, "x", 5),
+    "sleep": lambda host, node: host.api.sleep(node),
+    "impulse": lambda host, node: host.api.apply_impulse(node, (1, 0)),
+    "joint": lambda host, node: node.set_joint(kind="hinge"),
+    "spawn": lambda host, node: host.spawn({"body": {}}, node),
+    "script": lambda host, node: node.script("s").call("hop"),
+}
+
+
+@pytest.mark.parametrize("edit", MID_STEP_EDITS)
+def test_a_handler_may_not_edit_a_node_but_may_ask_for_that(game, space, floor, edit):
+    host, refusals, done = game.start(space=space), [], []
+    script = game.write("s.lua", "function hop() node.vy = -5 end")
+    node = host.spawn({"body": {}, "collider": {"size": [20, 20]}, "scripts": [script]}, (300, 380))
+
+    def begin(*_):
+        try:
+            MID_STEP_EDITS[edit](host, node)
+        except jostle.JostleError as error:
+            refusals.append(str(error))
+        host.emit("landed")
+
+    space.on_collision(begin=begin)
+    host.on("landed", lambda _: done.append(MID_STEP_EDITS[edit](host, node)))
+    while not refusals and host.tick < 30:
+        host.step()
+    assert "while the engine steps" in refusals[0]
+    assert len(done) == 1
+
+
 def test_a_body_that_a_handler_removes_still_hears_its_last_contact(game, space, floor):
     host, body = game.start(space=space), ball(space)
     space.on_collision(begin=lambda *_: space.remove(body, *body.shapes))

@@ -86,6 +86,7 @@ class Script:
 
         If the function fails, that is a script error like any other, and the result is None.
         """
+        self._game.physics.refuse_in_mid_step("call a script")
         name = checked("the function's name", values.string, name)
         try:
             arguments = copy_data(args)

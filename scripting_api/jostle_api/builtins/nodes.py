@@ -70,6 +70,7 @@ def spawn(
     `opts` overrides the node's fields, as in a scene. Its scripts start in the next tick, or sooner
     if something touches it.
     """
+    game.physics.refuse_in_mid_step("spawn")
     return game.population.spawn(prefab, point, overrides, parent)
 
 
