@@ -147,7 +147,11 @@ local function fire(timer)
   local instance, kind, fn, ease = timer.instance, timer.kind, timer.fn, timer.ease
   if kind == "wake" then
     finish(timer)
-    dispatch.hook(instance, "wake")
+    -- It protects each handler that it resumes. A second protected call is too much for the JIT.
+    local wake = dispatch.find(instance, "wake")
+    if wake then
+      wake(instance)
+    end
   elseif kind == "after" then
     finish(timer)
     dispatch.call(instance, kind, fn)

@@ -90,9 +90,7 @@ function common.start()
   end
 end
 
-function common.wake()
-  waits.resume_due(running.instance)
-end
+common.wake = waits.resume_due -- is given its instance
 
 -- `states.aim_tick` replaces this hook wherever something simpler will do.
 common.fixed_update = states.any_tick
