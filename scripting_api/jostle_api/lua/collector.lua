@@ -1,13 +1,19 @@
 -- Spreads the garbage collector's work evenly over the ticks.
 --
--- LuaJIT does a fixed amount of work for each kilobyte allocated, but undercounts the cost of
--- sweeping, so that a few ticks of each cycle take several times as long as the rest.
+-- Left alone, LuaJIT rests for half of each cycle, and then sweeps at least four times as fast as a
+-- script allocates, so that a few ticks take several times as long as the rest. Instead each tick
+-- begins with a share of the time that the last cycle took, in proportion to what was allocated.
 
 local memory = require("memory")
 local platform = require("platform")
 
-local MARKING, SWEEPING, HURRYING = 120, 40, 1000 -- values for "setstepmul"
-local BYTES_TO_HURRY = 8 * 2 ^ 20 -- of growth in one tick
+local USUAL, HURRYING, BY_HAND = 200, 1000, 1000 -- values for "setstepmul"
+local USUAL_PAUSE = 200
+-- Of growth in one tick, beyond which LuaJIT collects by itself.
+local HEADROOM = math.min(8 * 2 ^ 20, memory.LIMIT / 16)
+local GROWTH = 0.8 -- what may be allocated during a cycle, as a share of the heap before it
+local SMOOTHING = 8 -- a burst of allocation is paid for over about this many ticks
+local FIRST_SECONDS_A_BYTE = 1e-9 -- of the heap, until a cycle has been timed
 
 local collector = {}
 
@@ -17,16 +23,6 @@ if not platform.has_jit then
   function collector.hold() end
   function collector.release() end
   return collector
-end
-
--- An object that nothing holds leaves this table when the sweep begins, and is finalized after it.
-local watched = setmetatable({}, { __mode = "v" })
-local is_cycle_over, marking, bytes_at_tick = true, MARKING, 0
-
-local model = newproxy(true)
-getmetatable(model).__gc = function()
-  is_cycle_over = true
-  collectgarbage("setstepmul", marking)
 end
 
 local is_held = false
@@ -49,21 +45,68 @@ function collector.hold()
   end
 end
 
+local function heap()
+  return collectgarbage("count") * 1024
+end
+
+local bytes_at_tick = nil
+local unpaid_bytes, owed_seconds, seconds_a_byte = 0, 0, FIRST_SECONDS_A_BYTE / GROWTH
+local cycle_bytes, cycle_seconds, allowance = 0, 0, 0
+
+local function begin_cycle()
+  cycle_bytes, cycle_seconds, allowance = 0, 0, heap() * GROWTH
+end
+
+local function work()
+  collectgarbage("setstepmul", BY_HAND)
+  local before = os.clock()
+  repeat
+    local is_cycle_over = collectgarbage("step", 0)
+    local now = os.clock()
+    owed_seconds, cycle_seconds = owed_seconds - (now - before), cycle_seconds + (now - before)
+    before = now
+    if is_cycle_over then
+      -- Never 0, even if the clock is too coarse to time a cycle.
+      seconds_a_byte = math.max(cycle_seconds / (heap() * GROWTH), seconds_a_byte / 2)
+      owed_seconds = 0
+      begin_cycle()
+    end
+  until owed_seconds <= 0
+end
+platform.never_compile(work)
+
+--- A restart with -1 waits until the heap has grown by the pause, a percentage.
+local function leave_headroom()
+  collectgarbage("setpause", 100 + math.ceil(100 * HEADROOM / bytes_at_tick))
+  collectgarbage("restart", -1)
+  collectgarbage("setpause", USUAL_PAUSE)
+  collectgarbage("setstepmul", USUAL)
+end
+
 --- To be called once a tick.
 function collector.pace()
   collector.release() -- Ctrl-C may have come in between
-  if is_cycle_over then
-    is_cycle_over, watched[1] = false, newproxy(model)
+  if bytes_at_tick then
+    local allocated = math.min(math.max(heap() - bytes_at_tick, 0), HEADROOM)
+    local due = (unpaid_bytes + allocated) / SMOOTHING
+    unpaid_bytes, cycle_bytes = unpaid_bytes + allocated - due, cycle_bytes + due
+    -- A cycle that outlasts its allowance is hurried more and more.
+    owed_seconds = owed_seconds + due * seconds_a_byte * math.max(1, cycle_bytes / allowance) ^ 2
+  else
+    begin_cycle()
   end
-  marking, bytes_at_tick = MARKING, memory.in_use()
-  collectgarbage("setstepmul", watched[1] and MARKING or SWEEPING)
+  if owed_seconds > 0 then
+    work()
+  end
+  bytes_at_tick = heap()
+  leave_headroom()
 end
+platform.never_compile(collector.pace)
 
 --- To be called during long calls. However large an allocation is, it earns the collector only one
 --- step, so a loop that joins long strings would outrun it.
 function collector.keep_up()
-  if memory.in_use() > bytes_at_tick + BYTES_TO_HURRY then
-    marking = HURRYING
+  if heap() > (bytes_at_tick or 0) + HEADROOM then
     collectgarbage("setstepmul", HURRYING)
   end
 end

@@ -54,7 +54,10 @@ local function finish(timer)
   unfile(timer)
   instance.timers[timer.key] = nil
   instance.timer_count = instance.timer_count - 1
-  timer.instance, timer.fn, timer.ease = nil, nil, nil
+  timer.instance = nil
+  if timer.fn then -- even nil would add these fields to a wake-up
+    timer.fn, timer.ease = nil, nil
+  end
 end
 
 local function begin(instance, timer, tick)
@@ -66,11 +69,16 @@ local function begin(instance, timer, tick)
   file(timer, tick)
 end
 
+-- The wake-up that is firing. A `wait until` asks for the next at once, and gets this one again.
+local spare_wake = nil
+
 function timers.wake(instance, tick)
   tick = math.max(tick, fired_through + 1)
   local key = -1 - tick -- apart from the keys of a script's own timers
   if not (instance.timers and instance.timers[key]) then
-    begin(instance, { kind = "wake", key = key, instance = instance, due = tick }, tick)
+    local timer = spare_wake or { kind = "wake", key = key, instance = instance, due = tick }
+    spare_wake, timer.key = nil, key
+    begin(instance, timer, tick)
   end
 end
 
@@ -183,7 +191,10 @@ function timers.fire_due()
     if is_due and timer.instance.suspended then
       timer.parked = true
     elseif is_due then
+      -- No other slot lists it, as one may after `fire_due_of`.
+      spare_wake = timer.kind == "wake" and timer or nil
       fire(timer)
+      spare_wake = nil
     end
   end
 end

@@ -5,6 +5,7 @@
 
 local clock = require("clock")
 local dispatch = require("dispatch")
+local new_table = require("platform").new_table
 local text = require("text")
 local timers = require("timers")
 local words = require("behavior.words")
@@ -28,6 +29,9 @@ function waits.ticks(amount, name)
   return waits.seconds(amount, name) / clock.rate
 end
 
+-- The frame that is being resumed. A handler reads it only on entry, so its next wait may have it.
+local spare = nil
+
 --- Suspends a run for `seconds`, or until the next tick if that is later.
 function waits.suspend(instance, id, wait, locals, seconds)
   local machine = instance.machine
@@ -36,13 +40,21 @@ function waits.suspend(instance, id, wait, locals, seconds)
     words.fail("cannot wait: %d runs of this behavior's handlers are waiting already", MAX_WAITING)
   end
   local due = clock.tick + math.max(1, clock.ticks_for(seconds))
-  waiting[#waiting + 1] = { handler = id, wait = wait, due = due, locals = locals }
+  local frame = spare or new_table(0, 4)
+  frame.handler, frame.wait, frame.due, frame.locals = id, wait, due, locals
+  waiting[#waiting + 1], spare = frame, nil
   machine.busy[id] = instance.behavior.plan.by_id[id].trigger == "tick" or nil
   timers.wake(instance, due)
 end
 
 local function take_out(machine, place)
-  local frame = table.remove(machine.waiting, place)
+  local waiting = machine.waiting
+  local frame = waiting[place]
+  if waiting[place + 1] then
+    table.remove(waiting, place)
+  else
+    waiting[place] = nil -- without a loop, for the JIT
+  end
   machine.busy[frame.handler] = nil
   return frame
 end
@@ -72,7 +84,9 @@ local function resume(instance, place)
   local frame, behavior = take_out(instance.machine, place), instance.behavior
   local handler = behavior.plan.by_id[frame.handler]
   local run = behavior.handlers[handler.index]
+  spare = frame
   dispatch.call(instance, handler.trigger, run, instance.node, nil, nil, frame)
+  spare = nil
 end
 
 local function resume_each(instance, waiting)
