@@ -5,14 +5,14 @@ import shutil
 from pathlib import Path
 
 from jostle_api import portable_state
-from jostle_physics.backends.chipmunk import handling, ledger, moulds, world
+from jostle_physics.backends.chipmunk import handling, ledger, moulds, world_queries
 from jostle_physics.templates import Templates
 
 PHASES = ("enter", "stay", "exit")
 # Those that agree with their fast paths to the bit.
 FALLBACKS = {
     "ledger": (ledger, "_luajit", lambda: None),
-    "rays": (world, "can_cast_natively", lambda: False),
+    "rays": (world_queries, "can_cast_natively", lambda: False),
     "handling": (moulds, "best_handling", lambda: handling.Handling),
     "templates": (Templates, "make", lambda *_: None),
     "pages": (portable_state, "layout_is_known", lambda _: False),
@@ -29,6 +29,7 @@ def circle(radius, **fields):
 
 def prefabs(bounce):
     box = {"size": [0.6, 0.5], "restitution": bounce}
+    bent = [[-0.5, 0.3], [-0.2, 0], [0.2, 0], [0.5, 0.3]]
     weights = [toy(position=[x, 0], collider=circle(0.2, mass=1)) for x in (-0.4, 0.4)]
     return {
         "ball": toy(body={}, collider=circle(0.3, restitution=bounce)),
@@ -42,6 +43,9 @@ def prefabs(bounce):
         "peg": toy(collider=circle(0.15)),
         "ledge": toy(collider={"size": [1, 0.2], "one_way": [0, 1]}),
         "sensor": toy(collider={"size": [1.5, 1], "trigger": True}),
+        "bowl": toy(body={}, collider={"shape": "segment", "points": bent, "radius": 0.1}),
+        "lantern": toy(body={}, collider=circle(0.25), children=[toy(position=[0, 0.4])]),
+        "fountain": toy(spawner={"prefab": "ball", "rate": 6, "max_alive": 2, "lifetime": 0.3}),
         "dumbbell": toy(body={}, children=weights),
     }
 

@@ -12,7 +12,8 @@ local function flip() return random() < 0.5 end
 
 local PREFABS = {
   "ball", "ball", "ball", "ball", "box", "box", "box", "mute", "mute", "bullet", "bullet",
-  "feather", "pill", "leaner", "lift", "peg", "ledge", "sensor", "dumbbell",
+  "feather", "pill", "leaner", "lift", "peg", "ledge", "sensor", "dumbbell", "bowl", "lantern",
+  "fountain",
 }
 local LAYERS = { "default", "debris", "player" }
 
@@ -23,7 +24,8 @@ function deeds.spawn()
     set_velocity(bullet, nudge() * 4)
     return bullet
   end
-  return spawn(prefab, place(), flip() and { rotation = between(0, 90) } or nil)
+  local opts = { {}, {}, { rotation = between(0, 90) }, { tags = { "toy", "red" } } }
+  return spawn(prefab, place(), pick(opts))
 end
 
 function deeds.anyone()

@@ -39,6 +39,7 @@ def play(root, before_tick=lambda host: None, **options):
                 assert host.reload().ok
             if tick == 48:
                 host.emit("leave")
+            host.spawn("bullet", (-4, 3), body={"velocity": [20, -5]})
             before_tick(host)
             host.step()
         return [*diary, host.state_hash()]

@@ -197,6 +197,9 @@ class Touches:
     def forget(self, fixture: Fixture) -> None:
         """End the touches of a collider that is being removed."""
         self._to_survey.pop(fixture, None)
+        if fixture.solid in self._parked and not fixture.solid.colliders:
+            del self._parked[fixture.solid]  # it may be reused, in another row
+            self._parked_rows = None
         for pair in list(fixture.pairs) if fixture.pairs else ():
             self._end(pair)
 
