@@ -15,5 +15,5 @@ def test_steady_garbage_leaves_the_heap_bounded(game, tables_a_tick):
     lua = host._game.runtime._bridge._lua
     for _ in range(1_200_000 // tables_a_tick):
         host.step()
-        peak = max(peak, lua.eval(b'collectgarbage("count")'))
+        peak = max(peak, lua.eval(b'(collectgarbage("count"))'))
     assert peak < 40_000  # kB, of about 100,000 that were allocated
