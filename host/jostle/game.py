@@ -188,9 +188,10 @@ class Game:
         return node
 
     @property
-    def short_cuts(self) -> Mapping[str, Callable[..., Sequence[object]]]:
+    def short_cuts(self) -> Mapping[str, Callable[..., object]]:
         return {
             "spawn_from_recipe": self.population.recipes.spawn,
+            "give_params": self.attachments.give_params,
             "destroy_by_id": self.population.destroy_by_id,
         }
 

@@ -153,10 +153,14 @@ class Recipes:
         z: float,
         roll: float | None,
         needs_body: bool,
+        rescripts: bool,
         *color: bytes | float,
     ) -> Sequence[int]:
         """For Lua: the numbers of `Recipe.make`, or nothing if the call must go another way."""
-        recipe = self._usable(prefab.decode("utf-8", "surrogateescape"))
+        text = prefab.decode("utf-8", "surrogateescape")
+        before, recipe = self._known.get(text), self._usable(text)
+        if rescripts and recipe is not before:
+            return ()  # Lua has compared its files with an earlier recipe's
         if recipe is None or (needs_body and recipe.body is None):
             return ()
         root = recipe.root
@@ -272,7 +276,9 @@ class Recipes:
 def _for_lua(part: _Part) -> Sequence[object]:
     spec, scripts = part.spec, part.scripts
     instances = list(zip(scripts.lineup.program_ids, scripts.params, strict=True))
-    return spec.name, spec.tags, spec._data or None, part.always, instances
+    is_simple = len(instances) == len(spec.scripts) and not any(s.behavior for s in spec.scripts)
+    files = [each.file for each in spec.scripts] if is_simple else None
+    return spec.name, spec.tags, spec._data or None, part.always, instances, files
 
 
 @lru_cache(256)

@@ -46,8 +46,8 @@ class Services(Protocol):
     def node_by_id(self, id: int, remains: Remains | None) -> Handle: ...
 
     @property
-    def short_cuts(self) -> Mapping[str, Callable[..., Sequence[object]]]:
-        """The direct services of lua/spawning.lua, by name."""
+    def short_cuts(self) -> Mapping[str, Callable[..., object]]:
+        """The services of lua/spawning.lua, by name."""
 
     def report(
         self, failure: Failure, file: str, node: Handle | None, hook: str | None
@@ -207,7 +207,8 @@ class Runtime:
             numbers += (id, entity.id, entity.row, program, place, seed_a, seed_b)
             numbers.append(0 if given is None else len(params))
             object.__setattr__(node, "_in_lua", True)  # its own is slow
-        self._enter(b"attach", Numbers(array("d", numbers)), params, data, disabled, always)
+        more = (params, data, disabled, always)
+        self._enter(b"attach", Numbers(array("d", numbers)), *(more if any(more) else ()))
 
     def detach(self, instance: int) -> None:
         self._enter(b"detach", instance)

@@ -9,7 +9,7 @@ recurses.
 
 from array import array
 from collections.abc import Callable, Mapping
-from typing import Any, Final, TypeAlias
+from typing import Any, Final, TypeAlias, TypeGuard
 
 from jostle_api import signals
 from jostle_api.colors import Color
@@ -103,6 +103,11 @@ def encode_text(text: str) -> bytes:
         return text.encode("utf-8", "replace")
 
 
+def _is_map(container: object) -> TypeGuard[Mapping[Any, Any]]:
+    kind = type(container)  # to ask an abstract class is slow
+    return kind is dict or (kind is not list and isinstance(container, Mapping))
+
+
 class _Writer:
     __slots__ = ("blocks", "containers", "numbered", "numbers", "strings")
 
@@ -125,6 +130,9 @@ class _Writer:
             self.numbers.append(NIL)
         elif kind is list or kind is dict:
             self._put_container(value)
+        elif kind is Numbers:
+            self.numbers += (NUMBERS, len(value) // 8)
+            self.blocks.append((len(self.numbers), value))
         elif isinstance(value, Handle):
             self._put_node(value)
         elif kind is Hit:
@@ -142,10 +150,7 @@ class _Writer:
             self._put_rare(value)
 
     def _put_rare(self, value: Any) -> None:
-        if type(value) is Numbers:
-            self.numbers += (NUMBERS, len(value) // 8)
-            self.blocks.append((len(self.numbers), value))
-        elif isinstance(value, Entity):
+        if isinstance(value, Entity):
             self._put_node(value.handle)
         elif isinstance(value, Color):
             self.numbers += (COLOR, *value)
@@ -177,13 +182,13 @@ class _Writer:
         number = self.numbered.setdefault(id(container), len(self.containers))
         if number == len(self.containers):
             self.containers.append(container)
-        self.numbers += (MAP if isinstance(container, dict | Mapping) else LIST, number)
+        self.numbers += (MAP if _is_map(container) else LIST, number)
 
     def put_items(self) -> None:
         put = self.put
         for container in self.containers:
             self.numbers.append(len(container))
-            if isinstance(container, dict | Mapping):
+            if _is_map(container):
                 for key, value in container.items():
                     put(key if type(key) is str else checked_key(key))
                     put(value)

@@ -54,12 +54,14 @@ CALLS = [
     'spawn("shot", -20, 2, { position = { 0, 0 } })',
     'log(spawn("shot", -30, 2, { tags = { "shot", "mine", "shot" } }):has_tag("mine"))',
     'spawn("shot", -35, 2, { scripts = { { file = "shot.lua", params = { life = 3 } } } })',
+    'spawn("shot", -45, 2, { scripts = { { file = "shot.lua", params = own }, "shot.lua" } })',
     'spawn("shot", -40, 2, { rotation = { 0, 0, 9 }, data = { power = { 1 } } })',
 ]
 
 
 def shooting(game, prefab, calls=CALLS, **options):
-    gun = game.write("gun.lua", f"function fixed_update(node) {' '.join(calls)} end")
+    own = "local own = { life = 2 + tick % 3 }"
+    gun = game.write("gun.lua", f"function fixed_update(node) {own} {' '.join(calls)} end")
     scripts = [game.write("shot.lua", SHOT), {"file": "shot.lua", "params": {"life": 7}}]
     prefabs = {"shot": {**prefab, "tags": ["shot"], "scripts": scripts}}
     return game.start(
@@ -236,6 +238,30 @@ def test_copies_follow_a_reload_and_a_change_of_layers(game):
     host.api.physics.ignore_pair("default", "static")
     host.step(2)
     assert texts(host) == ["1", "1", "7", "7"]
+
+
+@pytest.mark.parametrize("is_recorded", [False, True])
+def test_a_copys_own_params_outlast_a_reload(game, is_recorded):
+    source = "defaults = { power = 1, aim = vec2(0, 0) }"
+    gun = """
+        on tick
+          spawn("shot", {scripts: [{file: "shot.lua", params: {power: tick, aim: (tick, 1)}}]})
+        end
+    """
+    prefabs = {"shot": {"tags": ["shot"], "scripts": [game.write("shot.lua", source)]}}
+    record = game.root / "run.jsonl" if is_recorded else None
+    host = game.start(
+        scripted("gun", game.write("gun.behavior", gun)), prefabs=prefabs, record=record
+    )
+    host.step(6)
+    game.write("shot.lua", source.replace("1", "50"))
+    assert host.reload().ok
+    host.step(2)
+    scripts = [each.scripts[0] for each in host.tagged("shot")]
+    assert [each._attachment.params["power"] for each in scripts] == list(range(8))
+    assert [(each.params["power"], each.params["aim"].x) for each in scripts] == [
+        (tick, tick) for tick in range(8)
+    ]
 
 
 def test_removed_nodes_need_no_collector(game):

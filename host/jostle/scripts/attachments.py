@@ -98,6 +98,19 @@ class Attachments:
                 scripts += attachment.scripts
             _set(node, "_scripts", tuple(scripts))
 
+    def give_params(self, node: Node, *given: Mapping[str, Any] | None) -> None:
+        """For a new copy of a prefab that has one instance for each entry of its `scripts`."""
+        if node in self.owed:
+            entries, first_id = self.owed[node]
+            own = [
+                (file, behavior, params or {}, programs)
+                for (file, behavior, _, programs), params in zip(entries, given, strict=True)
+            ]
+            self.owed[node] = (own, first_id)
+        else:
+            for script, params in zip(node._scripts, given, strict=True):
+                script._attachment.params = params or {}
+
     def __len__(self) -> int:
         return sum(len(each.scripts) for attached in self.by_file.values() for each in attached)
 

@@ -126,20 +126,23 @@ end
 
 --- `numbers` has eight for each instance: an `InstanceSpec` whose node is an id and a row, and
 --- whose params are a place in `params`. `data` holds two values for each node: it and its data.
+--- All but `numbers` are left out if they are empty.
 function entries.attach(numbers, params, data, disabled, always)
   local specs = { n = numbers.n / 8 }
   for i = 1, specs.n do
     local at = 8 * (i - 1)
     specs[i] = {
       numbers[at + 1], handles.node(numbers[at + 2], numbers[at + 3] * STRIDE), numbers[at + 4],
-      numbers[at + 5], numbers[at + 6], numbers[at + 7], params[numbers[at + 8]],
+      numbers[at + 5], numbers[at + 6], numbers[at + 7], params and params[numbers[at + 8]],
     }
   end
-  entries.mark(always, "always", true)
-  for i = 1, data.n, 2 do
-    handles.record(data[i]).data = collections.to_lua(data[i + 1])
+  if params then
+    entries.mark(always, "always", true)
+    for i = 1, data.n, 2 do
+      handles.record(data[i]).data = collections.to_lua(data[i + 1])
+    end
+    entries.mark(disabled, "active", false)
   end
-  entries.mark(disabled, "active", false)
   instances.attach(specs)
 end
 
