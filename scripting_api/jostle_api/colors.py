@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import Final, NamedTuple
 
 from jostle_physics import values
@@ -63,6 +64,8 @@ def parse_color(value: object) -> Color | None:
         return None
     if isinstance(value, str):
         return _from_text(value)
+    if type(value) is Color and all(type(part) is float and 0 <= part <= 1 for part in value):
+        return value
     if isinstance(value, Mapping) and set("rgb") <= value.keys() <= set("rgba"):
         value = [value[channel] for channel in "rgba" if channel in value]
     if isinstance(value, Mapping) or not hasattr(value, "__len__"):
@@ -78,6 +81,7 @@ def parse_color(value: object) -> Color | None:
     return Color(*channels)
 
 
+@lru_cache(256)
 def _from_text(text: str) -> Color:
     match = _CODE.fullmatch(_BY_SPELLING.get(fold(text), text))
     if match is None:

@@ -12,6 +12,7 @@ from jostle_api.calling import call
 from jostle_api.catalogue import Catalogue
 from jostle_api.colors import parse_color
 from jostle_api.declaration import Builtin
+from jostle_api.everyday import EverydayServices
 from jostle_api.hooks import TRIGGER_WORDS
 from jostle_api.limits import Limits
 from jostle_api.protocol import Game
@@ -96,6 +97,7 @@ class Runtime:
                 "take_presses": services.take_presses,
                 **services.short_cuts,
                 **self._rays.by_name(),
+                **EverydayServices(game, services.node_by_id).by_name(),
             },
         )
 

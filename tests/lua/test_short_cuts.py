@@ -4,7 +4,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from jostle import Vec3
+from jostle import Color, Vec3
 from kit import crate, scripted
 
 SOURCE = """
@@ -110,3 +110,32 @@ def test_a_parent_is_not_mistaken_for_the_node_that_had_its_row(game):
     host.step()
     new = host.spawn({"name": "new", "children": [{"name": "child"}]})
     assert in_lua(host, "read", "parent", "child", ()) is new
+
+
+@pytest.mark.parametrize(
+    ("field", "value"),
+    [
+        *(("color", each) for each in ("red", "#12345678", Color(1, 0.25, 0, 0.5), None)),
+        *(("color", each) for each in (Color(255, 128, 0), [0, 1, 0])),
+        *(("enabled", each) for each in (True, False)),
+    ],
+)
+@pytest.mark.parametrize("node", ["free", "off"])
+def test_colour_and_enabled_are_as_through_python(game, node, field, value):
+    nodes = (scripted("a", game.write("s.lua", SOURCE)), *NODES)
+    fast, slow = game.start(*nodes), game.start(*nodes)
+    for each in (("read", field, node, ()), ("write", field, node, (value,))) * 2:
+        assert in_lua(fast, *each) == in_python(slow, *each)
+    assert repr(getattr(fast.find(node), field)) == repr(getattr(slow.find(node), field))
+    assert fast.state_hash() == slow.state_hash()
+
+
+@pytest.mark.parametrize("data", ["nil", "false", "3", "-0.0", "0.25", "2^30", "2^60"])
+def test_a_plain_event_is_the_same_as_one_with_a_long_name(game, data):
+    heard, long = [], "e" * 100
+    source = f'function start(node) emit("e", {data}, node) emit("{long}", {data}, node) end'
+    host = game.run(source, ticks=0)
+    for name in ("e", long):
+        host.on(name, lambda event: heard.append((repr(event.data), event.sender)))
+    host.step(2)
+    assert heard[0] == heard[1]

@@ -3,6 +3,7 @@
 local bridge = require("bridge")
 local budget = require("budget")
 local dispatch = require("dispatch")
+local everyday = require("everyday")
 local fast = require("fast_builtins")
 local kinds = require("kinds")
 local memory = require("memory")
@@ -71,6 +72,7 @@ local function implement(declared)
   end
   local generic = in_python(declared)
   local short_cut = fast[name] or rays[name] or spawning.short_cuts[name]
+    or everyday.short_cuts[name]
   return short_cut and short_cut(generic) or declared.steady and remembering(generic) or generic
 end
 

@@ -3,6 +3,7 @@
 local bridge = require("bridge")
 local builtins = require("builtins")
 local collections = require("collections")
+local everyday = require("everyday")
 local handles = require("handles")
 local kinds = require("kinds")
 local motion = require("node_motion")
@@ -149,6 +150,8 @@ local function read_field(record, name, language)
     value = own[name](record)
   elseif name == "data" then
     return (nodes.data(record))
+  elseif everyday.get[name] then
+    return (everyday.get[name](record))
   else
     value = bridge.ask("get_field", record.handle, name)
   end
@@ -202,7 +205,7 @@ local function write_slowly(node, key, value, language)
   local field = field_name(key) or no_such_field(record, key)
   if field == "data" and kinds.of(value) == "table" and language == "lua" then
     record.data = value
-  else
+  elseif not (everyday.set[field] and everyday.set[field](record, value)) then
     bridge.ask("set_field", node, field, value)
   end
 end
