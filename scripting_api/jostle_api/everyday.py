@@ -5,6 +5,7 @@ from typing import Any
 
 from jostle_api.colors import Color
 from jostle_api.protocol import Game
+from jostle_api.wire import decode_text
 from jostle_physics.errors import BadValueError
 
 
@@ -27,7 +28,11 @@ class EverydayServices:
         return self._node(id, None).color or ()
 
     def _set_color(self, id: int, first: bytes | float, *rest: float) -> tuple[()]:
-        color = _text(first) if isinstance(first, bytes) else Color(float(first), *map(float, rest))
+        color = (
+            decode_text(first)
+            if isinstance(first, bytes)
+            else Color(float(first), *map(float, rest))
+        )
         self._node(id, None).color = color
         return ()
 
@@ -46,11 +51,9 @@ class EverydayServices:
         """False at the limit on events, which the builtin itself reports."""
         receiver = None if to is None else self._node(to, None)._entity
         try:
-            self._game.events.emit(_text(name), data, self._node(sender, None)._entity, receiver)
+            self._game.events.emit(
+                decode_text(name), data, self._node(sender, None)._entity, receiver
+            )
         except BadValueError:
             return (False,)
         return (True,)
-
-
-def _text(written: bytes) -> str:
-    return written.decode("utf-8", "surrogateescape")

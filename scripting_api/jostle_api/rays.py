@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from jostle_api.protocol import Game
+from jostle_api.wire import decode_text
 from jostle_physics.entity import Entity
 from jostle_physics.queries import Filter
 from jostle_physics.state import STRIDE
@@ -55,7 +56,7 @@ class RayServices:
         return self._physics.by_row[base // STRIDE].world_position
 
     def _layer_bit(self, name: bytes) -> tuple[int | None]:
-        return (self._physics.layers.bits.get(name.decode("utf-8", "surrogateescape")),)
+        return (self._physics.layers.bits.get(decode_text(name)),)
 
     def _cast_ray(self, *given: Any) -> tuple[float, ...]:
         """The arguments have been checked. Whole numbers arrive as ints."""
@@ -64,7 +65,7 @@ class RayServices:
         by_row = physics.by_row
         only = (
             None if caller is None else by_row[caller // STRIDE],
-            None if tag is None else tag.decode("utf-8", "surrogateescape"),
+            None if tag is None else decode_text(tag),
             None if layers == ALL_LAYERS else layers,
             [by_row[base // STRIDE] for base in ignored] if ignored else (),
             triggers,

@@ -96,6 +96,10 @@ class Wire:
         return values
 
 
+def decode_text(written: bytes) -> str:
+    return written.decode("utf-8", "surrogateescape")
+
+
 def encode_text(text: str) -> bytes:
     try:
         return text.encode("utf-8", "surrogateescape")
