@@ -4,14 +4,14 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple, TypeVar, cast
 
 from jostle_physics import digest, removal, state
+from jostle_physics.arranging import Arranging
 from jostle_physics.backends import create_world
 from jostle_physics.component import Component, System
 from jostle_physics.components import COMPONENTS
-from jostle_physics.components.collider import Collider
 from jostle_physics.contact_changes import Changes, Contact
 from jostle_physics.contacts import Contacts
 from jostle_physics.entity import Entity
-from jostle_physics.errors import BadValueError, FieldError, JostleError
+from jostle_physics.errors import FieldError, JostleError
 from jostle_physics.ignored import IgnoredPairs
 from jostle_physics.impacts import Impacts
 from jostle_physics.layers import Layers
@@ -45,7 +45,7 @@ class StepReport(NamedTuple):
     notices: list[Notice]
 
 
-class Simulation:
+class Simulation(Arranging):
     """Takes checked values (see `values` and each component's `parse`); angles are in radians.
 
     `resolve(value, asking)` finds the entity that a field names, or raises `BadValueError`.
@@ -228,68 +228,7 @@ class Simulation:
         self.sync()
         removal.remove(self, entities)
 
-    # Changing entities.
-
-    def restructure(self, entity: Entity) -> None:
-        """Bring the world into line with a node and its descendants."""
-        self.sync()
-        subtree = entity.subtree()
-        self.rigs.classify(subtree)
-        self.rigs.rebuild(subtree)
-
-    def set_enabled(self, entity: Entity, enabled: bool) -> None:
-        entity.live_row()
-        if enabled != entity.enabled:
-            entity.enabled = enabled
-            self.restructure(entity)
-
-    def set_layer(self, entity: Entity, layer: str | None) -> None:
-        """None has the layer follow from the node's components."""
-        entity.live_row()
-        entity.chosen_layer = None if layer is None else self.settings.parse_layer(layer)
-        self.restructure(entity)
-
-    def add_layers(self, names: Iterable[str]) -> None:
-        """Those that exist keep their bits. The caller keeps to the limit."""
-        for name in names:
-            if name not in self.layers.bits:
-                self.settings._layers += (name,)
-                self.layers.add(name)
-
-    def ignore_pair(self, first: str, second: str, ignored: bool = True) -> None:
-        """Have two layers pass through each other unreported, or meet again."""
-        self.layers.ignore(first, second, ignored)
-        for entity in self.by_row.values():
-            if entity.parent is None:
-                self.restructure(entity)
-
-    def set_parent(self, entity: Entity, parent: Entity | None, *, keep_world: bool = True) -> None:
-        """Move a node in the tree. It keeps its place in the world, or else its local pose."""
-        row = entity.live_row()
-        parent_row = -1 if parent is None else parent.live_row()
-        if parent is not None and entity in parent.lineage():
-            raise BadValueError(f"{entity.label} cannot be a child of itself or of its descendant")
-        if parent is not None and parent.body_entity is not None:
-            Collider._check_as_parts(entity, parent.body_entity)
-        self.sync()
-        pose = entity.world_pose
-        for each in entity.subtree():
-            if each.rig is not None and each.rig.entity is each:
-                self.rigs.nesting.forget(each.rig)
-        if entity.parent is not None:
-            del entity.parent.children[entity]
-        entity.parent = parent
-        if parent is not None:
-            parent.children[entity] = None
-            pose = parent.world_pose.local_pose(pose)
-        self.table.cells[row * STRIDE + state.PARENT_ROW] = parent_row
-        self.jumped.add(row)
-        if keep_world:
-            for column, vector in zip((state.X, state.PITCH, state.SCALE_X), pose, strict=True):
-                self.table.set_vector(row, column, vector)
-        self.restructure(entity)
-        self.rigs.moved(entity, at_once=True)
-        self.rigs.weigh()
+    # Changing components.
 
     def add_component(self, entity: Entity, kind: str, parsed: Mapping[str, Any]) -> Component:
         """Give a live node a component, in place of any of that kind. A failure changes nothing."""
@@ -313,22 +252,6 @@ class Simulation:
             self.sync()
             entity.components.pop(kind)._leave()
             self.restructure(entity)
-
-    def teleport(self, entity: Entity, point: Vec3) -> None:
-        """Put a node at a world point at once, whatever its type of body."""
-        self.sync()
-        local = point if entity.parent is None else entity.parent.world_pose.local_point(point)
-        self.table.set_vector(entity.live_row(), state.X, local)
-        self.jumped.add(entity.row)
-        self.rigs.moved(entity, at_once=True)
-        self.rigs.weigh()
-
-    def sync(self) -> None:
-        """Take in the poses that were written to the table. Every call that needs it does this."""
-        if self._moved[0]:
-            for row in self.table.take_moved():
-                self.rigs.moved(self.by_row[row], at_once=False)
-            self.rigs.weigh()
 
     # The world.
 
