@@ -92,6 +92,22 @@ def test_the_short_way_gives_the_same_game(game, monkeypatch, copies, name, dime
     assert story(shooting(game, PREFABS[name], world=world)) == short
 
 
+def test_a_copy_with_its_mass_off_center_lies_exactly_where_any_other_would(game, monkeypatch):
+    def hits():
+        lopsided = {"body": {}, "collider": {"offset": [0.3, 0.1]}}
+        host, found = game.start(prefabs={"lopsided": lopsided}), []
+        for turn in range(20):
+            node = host.spawn("lopsided", (0.1 * turn, 0.7), rotation=17 * turn)
+            found.append(host.api.raycast((0.1 * turn, 5), (0, -1), 9).point)
+            node.destroy()
+            host.step()
+        return found
+
+    short = hits()
+    monkeypatch.setattr(Templates, "make", lambda *_: None)
+    assert hits() == short
+
+
 def spawning_from_python(game, prefab):
     host, heard = shooting(game, prefab, []), []
     for event in ("spawned", "destroyed"):

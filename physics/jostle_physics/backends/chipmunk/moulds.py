@@ -47,7 +47,7 @@ class ReusingMould(Mould):
         self._inertia: tuple[float, Point, float] | None = None  # of a dynamic body
         self._quick, self._careful = best_handling()(world._space), Handling(world._space)
         self._has_drag = body[:4] != BodyDef()[:4]
-        self._is_swept = body.ccd
+        self._is_swept, self._is_off_center = body.ccd, False
 
     def add(self, body: int, position: Vec3, rotation: Vec3) -> ColliderId:
         world = self._world
@@ -66,7 +66,10 @@ class ReusingMould(Mould):
                 self._weigh(fixture)
         world._enrol(solid)
         handling = self._careful if world.is_exposed else self._quick
-        handling.add(solid.body, fixture.shapes, position[0], position[1], rotation[2])
+        if self._is_off_center:
+            self._add_off_center(handling, fixture, position, rotation)
+        else:
+            handling.add(solid.body, fixture.shapes, position[0], position[1], rotation[2])
         world._install(fixture)
         if self._inertia:
             mass, center, moment = self._inertia
@@ -78,11 +81,22 @@ class ReusingMould(Mould):
             world._ccd.update(solid)
         return number
 
+    @staticmethod
+    def _add_off_center(
+        handling: Handling, fixture: Fixture, position: Vec3, rotation: Vec3
+    ) -> None:
+        """Any other body is weighed after its shapes are filed, and that rounds their places."""
+        native = fixture.solid.body
+        center, native.center_of_gravity = native.center_of_gravity, (0.0, 0.0)
+        handling.add(native, fixture.shapes, position[0], position[1], rotation[2])
+        native.center_of_gravity, native.position = center, position[:2]
+
     def _weigh(self, fixture: Fixture) -> None:
         if self._inertia is None:
             assert self._mass is not None
             center, size = self._center and self._center[:2], self._world._units_per_metre
             self._inertia = mass_properties([fixture], self._mass, center, size)
+            self._is_off_center = any(self._inertia[1])
         native = fixture.solid.body
         native.mass, native.center_of_gravity, moment = self._inertia
         native.moment = math.inf if "z" in self.body.lock_rotation else moment
