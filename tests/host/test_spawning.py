@@ -94,7 +94,7 @@ def test_the_short_way_gives_the_same_game(game, monkeypatch, copies, name, dime
 
 def test_a_copy_with_its_mass_off_center_lies_exactly_where_any_other_would(game, monkeypatch):
     def hits():
-        lopsided = {"body": {}, "collider": {"offset": [0.3, 0.1]}}
+        lopsided = {"body": {"center_of_mass": [7.3, 5.1]}, "collider": {}}
         host, found = game.start(prefabs={"lopsided": lopsided}), []
         for turn in range(20):
             node = host.spawn("lopsided", (0.1 * turn, 0.7), rotation=17 * turn)
