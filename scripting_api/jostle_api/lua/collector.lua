@@ -11,7 +11,9 @@ local USUAL, HURRYING, BY_HAND = 200, 1000, 1000 -- values for "setstepmul"
 local USUAL_PAUSE = 200
 -- Of growth in one tick, beyond which LuaJIT collects by itself.
 local HEADROOM = math.min(8 * 2 ^ 20, memory.LIMIT / 16)
-local GROWTH = 0.8 -- what may be allocated during a cycle, as a share of the heap before it
+-- What may be allocated during a cycle, as a share of the heap before it. That outlives the cycle,
+-- so the heap settles at 1 / (1 - GROWTH) times what is alive.
+local GROWTH = 0.5
 local SMOOTHING = 8 -- a burst of allocation is paid for over about this many ticks
 local FIRST_SECONDS_A_BYTE = 1e-9 -- of the heap, until a cycle has been timed
 
