@@ -67,13 +67,14 @@ def _table(timings: list[Timing]) -> Table:
     peers = [timing for timing in timings if timing.side.is_peer]
     table = Table("side", box=None, pad_edge=False)
     ratios = (f"speed ÷\n{peer.side.name}" for peer in peers)
-    for heading in ("median", "p99", "medians by\nprocess", *ratios):
+    for heading in ("median", "p99", "mean", "medians by\nprocess", *ratios):
         table.add_column(heading, justify="right")
     for timing in timings:
         table.add_row(
             timing.side.name,
             f"{timing.median:.2f}",
             f"{timing.p99:.2f}",
+            f"{timing.mean:.2f}",
             f"{min(timing.process_medians):.2f}–{max(timing.process_medians):.2f}",
             *(f"{peer.median / timing.median:.2f}" for peer in peers),
         )

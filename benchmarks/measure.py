@@ -20,11 +20,12 @@ class SideFailed(Exception):
 
 @dataclass(frozen=True)
 class Timing:
-    """Milliseconds a tick: `median` and `p99` are over the ticks of all the side's processes."""
+    """Milliseconds a tick: the first three are over the ticks of all the side's processes."""
 
     side: Side
     median: float
     p99: float
+    mean: float
     process_medians: list[float]
     traces: list[Traces]
     """For each process, if the side watches its JIT."""
@@ -47,7 +48,7 @@ def measure(workload: Workload, sides: list[Side], size: Size, processes: int) -
     for side, runs in samples.items():
         median, p99 = np.percentile(runs, [50, 99]).tolist()
         medians = [statistics.median(run) for run in runs]
-        timings.append(Timing(side, median, p99, medians, traces[side]))
+        timings.append(Timing(side, median, p99, float(np.mean(runs)), medians, traces[side]))
     return timings
 
 
