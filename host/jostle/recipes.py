@@ -16,6 +16,7 @@ from jostle.node import Node
 from jostle.scene import NodeSpec, SceneError
 from jostle.scene.specs import ScriptSpec, walk
 from jostle.scripts.lineups import Lineup, have_code
+from jostle.volleys import Volleys
 from jostle_api.colors import Color, parse_color
 from jostle_api.runtime import InstanceSpec
 from jostle_api.values import copy_data
@@ -89,8 +90,25 @@ class Recipe:
         game.runtime.answers_changed()
         return entities, numbers
 
+    def make_foreseen(self, position: Vec3) -> None:
+        """A copy of one part, whose numbers Lua has already."""
+        game, root = self._game, self.root
+        spec = root.spec
+        entity = game.physics.stamp(root.template, spec.name, spec.tags, position, root.rotation)
+        self._make_node(entity, spec.color, root.scripts, root.always, True, with_seeds=False)
+        if game.tape:
+            game.attachments.settle()
+        if "spawned" in game.events.listeners:
+            game.events.tell_host("spawned", None, entity)
+
     def _make_node(
-        self, entity: Entity, color: Color | None, scripts: _Scripts, always: bool, in_lua: bool
+        self,
+        entity: Entity,
+        color: Color | None,
+        scripts: _Scripts,
+        always: bool,
+        in_lua: bool,
+        with_seeds: bool = True,
     ) -> list[int]:
         game, lineup, id = self._game, scripts.lineup, entity.id
         seeders = lineup.seeders
@@ -104,7 +122,7 @@ class Recipe:
             attachments = game.attachments
             for seeds in seeders:
                 numbers.append(next(attachments.ids))
-                numbers += seeds(id)
+                numbers += seeds(id) if with_seeds else ()
             attachments.owed[node] = (scripts.entries, numbers[2])
             if lineup.hears_stays:
                 attachments.hearing_stays[node] = None
@@ -142,6 +160,7 @@ class Recipes:
         self._known: dict[str, Recipe | None] = {}
         self._lineups: dict[object, Lineup] = {}
         self._scene, self._editions = game.scene, (0, 0)
+        self._volleys = Volleys(game)
 
     def spawn(
         self,
@@ -169,6 +188,8 @@ class Recipes:
             tint = _color(*color) if color else spec.color
         except (BadTypeError, BadValueError):
             return ()
+        is_plain = (name, tags, roll) == (None, None, None) and not (color or rescripts)
+        could_be_offered = is_plain and x is not None and not self._game.physics.table.moved[0]
         entities, numbers = recipe.make(
             spec.name if name is None else _text(name),
             spec.tags if tags is None else _tags(tags),
@@ -181,6 +202,8 @@ class Recipes:
         events = self._game.events
         for entity in entities if "spawned" in events.listeners else ():
             events.tell_host("spawned", None, entity)
+        if could_be_offered:
+            self._volleys.note(recipe, entities[0], numbers)
         return numbers
 
     def copy(self, prefab: str, point: Vec3 | None, overrides: Mapping[str, Any]) -> list[Entity]:

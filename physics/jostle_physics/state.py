@@ -100,6 +100,11 @@ class StateTable:
         self.top += 1
         return self.top - 1
 
+    def next_rows(self, count: int) -> list[int]:
+        """What so many calls of `take_row` would give, as far as there are rows."""
+        rows = self._free[: -count - 1 : -1]
+        return [*rows, *range(self.top, min(self.top + count - len(rows), len(self.rows)))]
+
     def release_row(self, row: int) -> None:
         self.cells[row * STRIDE : (row + 1) * STRIDE] = _BLANK_ROW
         self._free.append(row)

@@ -42,6 +42,9 @@ class Bridge:
         self.vm, self._lupa = choose_vm(vm)
         self.signals = signals.new_signals()
         self.depth = 0  # how many calls into Lua are under way
+        self.crossings = 0  # how often Lua has called Python, or returned to it
+        # Run once, before Python next does anything else.
+        self.catch_up: Callable[[], None] | None = None
         # The last refusal's message, and the exception of a game's own code behind it.
         self.cause: tuple[str, BaseException] | None = None
         self._wire = Wire(self.signals, node_by_id, max_cells=limits.memory)
@@ -130,6 +133,14 @@ class Bridge:
                 self._lender.take_back()
             if is_reading:
                 lua.set_max_memory(self._cap)
+            self.crossings += 1
+            if self.catch_up:
+                self._catch_up()
+
+    def _catch_up(self) -> None:
+        owed, self.catch_up = self.catch_up, None
+        assert owed is not None
+        owed()
 
     def _serve(self, request: int) -> float:
         if request == _GROW_WIRE:
@@ -154,6 +165,9 @@ class Bridge:
         try:
             if self._lender:
                 self._lender.take_back()
+            self.crossings += 1
+            if self.catch_up:
+                self._catch_up()
             if strings is None:
                 results: Any = function(*plain)
                 return _DONE, *results

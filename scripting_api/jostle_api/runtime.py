@@ -72,7 +72,7 @@ class Runtime:
         self._game, self._services, self._limits = game, services, limits
         self._builtins = list(catalogue)
         self._bridge = bridge = Bridge(vm, limits, services.node_by_id)
-        self.vm, self.close = bridge.vm, bridge.close
+        self.vm, self.close, self.bridge = bridge.vm, bridge.close, bridge
         self._untold: list[Handle] = []  # destroyed while no script was running
         self._rays = RayServices(game)
         bridge.boot(

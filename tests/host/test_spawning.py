@@ -108,6 +108,63 @@ def test_a_copy_with_its_mass_off_center_lies_exactly_where_any_other_would(game
     assert hits() == short
 
 
+# What a script does with each copy of a volley, or with one in the middle of it.
+AFTER_EACH = {
+    "nothing": "",
+    "pushes": "apply_impulse(shot, vec2(i, 1)) shot.vy += 1 shot.vx += shot.x",
+    "moves": "if i % 9 == 0 then shot.y += 3 shot.roll = 20 end",
+    "casts": "if i % 9 == 0 then log(raycast(vec2(i * 3, 9), vec2(0, -1), 20).node == shot) end",
+    "counts": 'if i % 9 == 0 then log(count("shot"), shot.body.mass) end',
+    "destroys": "if i % 9 == 0 then destroy(shot) end",
+    "mixes": 'if i % 9 == 0 then spawn("shot", i, 20, { name = "other" }) end',
+    "fails": 'if i == 17 and tick % 2 == 0 then error("jammed") end',
+}
+
+
+def volley(game, prefab, then="", **options):
+    call = 'local shot = spawn("shot", i * 3, 0.45, { body = { velocity = { 0, i % 4 } } })'
+    host = shooting(game, prefab, [f"for i = 1, 20 + tick do {call} {then} end"], **options)
+    heard = []
+    host.on("spawned", lambda event: heard.append(event.sender.id))
+    return story(host, 12), heard, [str(error) for error in host.errors]
+
+
+@pytest.fixture
+def foreseen(monkeypatch):
+    """One item for each copy that Lua has spawned by itself."""
+    made, make = [], Recipe.make_foreseen
+    monkeypatch.setattr(Recipe, "make_foreseen", lambda *given: made.append(1) or make(*given))
+    return made
+
+
+@pytest.mark.parametrize(
+    ("name", "then", "options"),
+    [
+        *(("ball", then, {"strict": then != "fails"}) for then in AFTER_EACH),
+        *((name, "pushes", {}) for name in ("default box", "lopsided", "swept")),
+        ("kinematic", "nothing", {}),
+        ("default box", "moves", {"world": {"dimensions": 3}}),
+        ("ball", "nothing", {"limits": {"nodes": 70}, "strict": False}),
+    ],
+)
+def test_a_volley_is_the_same_as_single_copies(game, monkeypatch, foreseen, name, then, options):
+    then = AFTER_EACH[then]
+    together = volley(game, PREFABS[name], then, **options)
+    assert (len(foreseen) > 30) == (game.vm == "luajit")
+    monkeypatch.setattr(Templates, "make", lambda *_: None)
+    assert volley(game, PREFABS[name], then, **options) == together
+
+
+def test_a_volley_replays_and_rewinds(game):
+    calls = ['for i = 1, 20 do spawn("shot", i * 3, 0.45) end']
+    host = shooting(game, PREFABS["ball"], calls, record=game.root / "run.jsonl")
+    hashes, _ = story(host, 12)
+    host.rewind(4 / 60)
+    assert host.state_hash() == hashes[7]
+    host.close()
+    assert jostle.replay(game.root / "run.jsonl", vm=game.vm).divergence is None
+
+
 def spawning_from_python(game, prefab):
     host, heard = shooting(game, prefab, []), []
     for event in ("spawned", "destroyed"):

@@ -6,6 +6,7 @@ local filter = require("ray_filter")
 local handles = require("handles")
 local meter = require("meter")
 local platform = require("platform")
+local signals = require("signals")
 local state = require("state")
 
 local cast_ray, owner_of = bridge.direct("cast_ray"), bridge.direct("owner_of")
@@ -74,7 +75,7 @@ function caster.cast()
     cast_natively = load_native()
   end
   local hits = nil
-  if cast_natively and not state.has_written_poses() then
+  if cast_natively and not state.has_written_poses() and signals.cells[signals.TAKEN] == 0 then
     hits = natively()
   end
   if hits == nil then

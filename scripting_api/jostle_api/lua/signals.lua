@@ -5,4 +5,7 @@ return {
   EPOCH = 0,
   WIRE_ADDRESS = 1,
   WIRE_CAPACITY = 2,
+  OFFER_ADDRESS = 3,
+  OFFERED = 4,
+  TAKEN = 5,
 }

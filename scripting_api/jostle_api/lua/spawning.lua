@@ -9,6 +9,7 @@ local kinds = require("kinds")
 local motion = require("node_motion")
 local options = require("spawn_options")
 local platform = require("platform")
+local signals = require("signals")
 local state = require("state")
 local top_level = require("top_level")
 
@@ -53,6 +54,30 @@ local function give_data(record, initial, overrides)
   end
 end
 
+local last_made, offer = nil, nil -- the prefab that an offer is of, and the offer's cells
+
+--- The numbers of the next copy that the host's volleys.py has offered, which it will make later.
+local function take_offered(prefab, x, y, z)
+  local shared, count = signals.cells, 2 + 3 * recipes[prefab][1].scripts.n
+  offer = offer or platform.shared("signals", shared[signals.OFFER_ADDRESS])
+  local made, at = platform.new_table(count, 0), shared[signals.TAKEN] * (3 + count)
+  made[1], made[2] = offer[at + 3], offer[at + 4]
+  for i = 3, count, 3 do
+    made[i], made[i + 1], made[i + 2] = offer[at + i + 2], offer[at + i + 3], offer[at + i + 4]
+  end
+  local place = made[2] * columns.STRIDE + columns.X
+  offer[at], offer[at + 1], offer[at + 2] = x + 0, y + 0, z + 0
+  cells[place], cells[place + 1], cells[place + 2] = offer[at], offer[at + 1], offer[at + 2]
+  shared[signals.TAKEN] = shared[signals.TAKEN] + 1
+  shared[signals.EPOCH] = shared[signals.EPOCH] + 1
+  return made
+end
+
+local function is_on_offer(prefab)
+  return platform.has_jit and prefab == last_made and not state.has_written_poses()
+    and signals.cells[signals.TAKEN] < signals.cells[signals.OFFERED]
+end
+
 local function make(prefab, given, x, y, z, needs_body)
   local name, roll, color = given.name, given.rotation, given.color
   local tags, rescripts = options.joined(given.tags), given.scripts ~= nil
@@ -61,6 +86,10 @@ local function make(prefab, given, x, y, z, needs_body)
   elseif x == nil and given.position then
     x, y, z = numbers_of(given.position)
   end
+  if x and not (name or tags or roll or color or rescripts) and is_on_offer(prefab) then
+    return (take_offered(prefab, x, y, z))
+  end
+  last_made = prefab
   if color == nil then
     return { from_recipe(prefab, name, tags, x, y, z, roll, needs_body, rescripts) }
   elseif type(color) == "string" then
