@@ -14,6 +14,8 @@ local HEADROOM = math.min(8 * 2 ^ 20, memory.LIMIT / 16)
 -- What may be allocated during a cycle, as a share of the heap before it. That outlives the cycle,
 -- so the heap settles at 1 / (1 - GROWTH) times what is alive.
 local GROWTH = 0.5
+-- A small heap may grow by a greater share, up to so many bytes, for fewer cycles.
+local SMALL_GROWTH, SPARE_BYTES = 0.8, math.min(32 * 2 ^ 20, memory.LIMIT / 8)
 local SMOOTHING = 8 -- a burst of allocation is paid for over about this many ticks
 local FIRST_SECONDS_A_BYTE = 1e-9 -- of the heap, until a cycle has been timed
 
@@ -52,11 +54,15 @@ local function heap()
 end
 
 local bytes_at_tick = nil
-local unpaid_bytes, owed_seconds, seconds_a_byte = 0, 0, FIRST_SECONDS_A_BYTE / GROWTH
+local unpaid_bytes, owed_seconds, seconds_a_byte = 0, 0, FIRST_SECONDS_A_BYTE / SMALL_GROWTH
 local cycle_bytes, cycle_seconds, allowance = 0, 0, 0
 
+local function next_allowance()
+  return math.max(heap() * GROWTH, math.min(heap() * SMALL_GROWTH, SPARE_BYTES))
+end
+
 local function begin_cycle()
-  cycle_bytes, cycle_seconds, allowance = 0, 0, heap() * GROWTH
+  cycle_bytes, cycle_seconds, allowance = 0, 0, next_allowance()
 end
 
 local function work()
@@ -69,7 +75,7 @@ local function work()
     before = now
     if is_cycle_over then
       -- Never 0, even if the clock is too coarse to time a cycle.
-      seconds_a_byte = math.max(cycle_seconds / (heap() * GROWTH), seconds_a_byte / 2)
+      seconds_a_byte = math.max(cycle_seconds / next_allowance(), seconds_a_byte / 2)
       owed_seconds = 0
       begin_cycle()
     end

@@ -64,7 +64,8 @@ local function new_scope(owner, code)
   spare = nil
   scope.instance, scope.code, scope.thread = owner, code, coroutine.running() or false
   scope.globals, scope.locals = new_table(0, code.global_count), new_table(0, code.local_count)
-  scope.params, scope.declared, scope.took_steps = owner.node and {}, owner.node and {}, false
+  scope.params, scope.declared = owner.node and {}, owner.node and params.NONE_DECLARED
+  scope.took_steps = false
   return scope
 end
 

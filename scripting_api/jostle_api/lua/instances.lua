@@ -29,7 +29,7 @@ function instances.new(spec, program)
   instance.seed_a, instance.seed_b, instance.given = spec[5], spec[6], spec[7]
   instance.record, instance.program = handles.record(spec[2]), program
   instance.failures, instance.failed_at, instance.runs = 0, 0, false
-  instance.bound = builtins.bound_to(instance)
+  instance.bound = program.language == "lua" and builtins.bound_to(instance)
   return instance
 end
 

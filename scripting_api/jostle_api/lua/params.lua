@@ -6,7 +6,7 @@ local failures = require("failures")
 local kinds = require("kinds")
 local text = require("text")
 
-local params = {}
+local params = { NONE_DECLARED = {} }
 
 local NodeRef = kinds.define("noderef", {})
 
@@ -127,6 +127,9 @@ end
 function params.fill_from_defaults(instance, program, scope, defaults)
   if kinds.of(defaults) ~= "table" then
     refuse(program, nil, "defaults must be a table, got " .. kinds.describe(defaults))
+  end
+  if scope.declared == params.NONE_DECLARED then
+    scope.declared = {}
   end
   local declared, is_any_new = scope.declared, false
   for name, default in next, defaults do
