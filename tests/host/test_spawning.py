@@ -162,7 +162,7 @@ def test_a_volley_replays_and_rewinds(game):
     host.rewind(4 / 60)
     assert host.state_hash() == hashes[7]
     host.close()
-    assert jostle.replay(game.root / "run.jsonl", vm=game.vm).divergence is None
+    assert jostle.replay(game.root / "run.jsonl", vm=game.vm).diverged_at is None
 
 
 def spawning_from_python(game, prefab):
