@@ -7,7 +7,7 @@ import pymunk
 import pytest
 
 import jostle
-from jostle_physics.backends.chipmunk import native_rays, world
+from jostle_physics.backends.chipmunk import native_rays, world_queries
 from jostle_physics.queries import Queries
 
 pytestmark = pytest.mark.skipif(
@@ -137,6 +137,6 @@ def test_another_pymunk_fails_it(monkeypatch, name, value):
 def test_rays_then_go_through_python(monkeypatch, rays_in_python):
     natively = play(9, "natively")
     rays_in_python.clear()
-    monkeypatch.setattr(world, "can_cast_natively", lambda: False)
+    monkeypatch.setattr(world_queries, "can_cast_natively", lambda: False)
     assert play(9, "natively") == natively
     assert len(rays_in_python) > 0.9 * len(natively[0])
