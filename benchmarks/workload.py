@@ -54,6 +54,15 @@ def python_command(module: str, *arguments: str) -> tuple[str, ...]:
     return (sys.executable, "-m", module, *arguments)
 
 
+def jostle_sides(module: str, lua: str, behavior: str) -> list[Side]:
+    """Both languages on both VMs. The module is given `lua` or `behavior`, and then the VM."""
+    return [
+        Side(f"{language}, {vm_name}", python_command(module, argument, vm))
+        for vm_name, vm in (("LuaJIT", "luajit"), ("portable VM", "lua"))
+        for language, argument in (("Lua", lua), ("Behavior", behavior))
+    ]
+
+
 def print_sample(
     size: Size,
     tick: Callable[[], object],

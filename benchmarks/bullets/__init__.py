@@ -1,6 +1,6 @@
 """Bullets: a script spawns a volley from a prefab each tick, and each one's script destroys it."""
 
-from benchmarks.workload import Side, Size, Workload, python_command
+from benchmarks.workload import Side, Size, Workload, jostle_sides, python_command
 
 # The scripts repeat these, and the check below fails if one differs.
 LIFE = 30  # ticks
@@ -40,11 +40,7 @@ WORKLOAD = Workload(
     title="bullets spawned and destroyed a tick",
     count=100,
     sides=(
-        *(
-            Side(f"{language}, {vm_name}", python_command(f"{__name__}.on_jostle", suffix, vm))
-            for vm_name, vm in (("LuaJIT", "luajit"), ("portable VM", "lua"))
-            for language, suffix in (("Lua", "lua"), ("Behavior", "behavior"))
-        ),
+        *jostle_sides(f"{__name__}.on_jostle", "lua", "behavior"),
         Side("Python loop", python_command(f"{__name__}.on_pymunk"), is_peer=True),
     ),
     fault=volley_fault,

@@ -3,7 +3,7 @@
 import math
 from typing import NamedTuple
 
-from benchmarks.workload import Side, Size, Workload, python_command
+from benchmarks.workload import Side, Size, Workload, jostle_sides, python_command
 
 # Jostle's defaults, which the peers are given. No side lets a body sleep.
 GRAVITY = 9.81
@@ -86,11 +86,7 @@ WORKLOAD = Workload(
     title="bodies in a heap",
     count=1000,
     sides=(
-        *(
-            Side(f"{language}, {vm_name}", python_command(f"{__name__}.on_jostle", script, vm))
-            for vm_name, vm in (("LuaJIT", "luajit"), ("portable VM", "lua"))
-            for language, script in (("Lua", "count.lua"), ("Behavior", "count.behavior"))
-        ),
+        *jostle_sides(f"{__name__}.on_jostle", "count.lua", "count.behavior"),
         Side("Bare step", python_command(f"{__name__}.on_pymunk", "bare"), is_peer=True),
         Side("Python callbacks", python_command(f"{__name__}.on_pymunk", "hear"), is_peer=True),
     ),

@@ -3,7 +3,7 @@
 import math
 from pathlib import Path
 
-from benchmarks.workload import Side, Size, Workload, python_command
+from benchmarks.workload import Side, Size, Workload, jostle_sides, python_command
 
 # The scripts and love/main.lua repeat these, and the check below fails if one differs.
 GRAVITY = 9.81
@@ -43,11 +43,7 @@ WORKLOAD = Workload(
     title="hovering bodies",
     count=5000,
     sides=(
-        *(
-            Side(f"{language}, {vm_name}", python_command(f"{__name__}.on_jostle", script, vm))
-            for vm_name, vm in (("LuaJIT", "luajit"), ("portable VM", "lua"))
-            for language, script in (("Lua", "hover.lua"), ("Behavior", "hover.behavior"))
-        ),
+        *jostle_sides(f"{__name__}.on_jostle", "hover.lua", "hover.behavior"),
         Side("Python loop", python_command(f"{__name__}.on_pymunk"), is_peer=True),
         Side("LÖVE", ("love", str(Path(__file__).parent / "love")), is_peer=True),
     ),

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from benchmarks.workload import Side, Size, Workload, python_command
+from benchmarks.workload import Side, Size, Workload, jostle_sides, python_command
 
 # The scripts and love/main.lua repeat these, and the check below fails if one differs.
 RAYS_EACH = 4
@@ -93,11 +93,7 @@ WORKLOAD = Workload(
     title="rays",
     count=2000,
     sides=(
-        *(
-            Side(f"{language}, {vm_name}", python_command(f"{__name__}.on_jostle", script, vm))
-            for vm_name, vm in (("LuaJIT", "luajit"), ("portable VM", "lua"))
-            for language, script in (("Lua", "lookout.lua"), ("Behavior", "lookout.behavior"))
-        ),
+        *jostle_sides(f"{__name__}.on_jostle", "lookout.lua", "lookout.behavior"),
         Side("Python loop", python_command(f"{__name__}.on_pymunk"), is_peer=True),
         Side("LÖVE", ("love", str(Path(__file__).parent / "love")), is_peer=True),
     ),

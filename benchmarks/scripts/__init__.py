@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 import jostle
-from benchmarks.workload import Side, Size, Workload, python_command
+from benchmarks.workload import Side, Size, Workload, jostle_sides
 
 HERE = Path(__file__).parent
 NAMES = sorted(file.stem for file in (HERE / "lua").glob("*.lua"))
@@ -63,11 +63,7 @@ WORKLOAD = Workload(
     title=f"nodes on {len(NAMES)} scripts",
     count=5000,
     sides=(
-        *(
-            Side(f"{language}, {vm_name}", python_command(f"{__name__}.on_jostle", language, vm))
-            for vm_name, vm in (("LuaJIT", "luajit"), ("portable VM", "lua"))
-            for language in _FILES
-        ),
+        *jostle_sides(f"{__name__}.on_jostle", "Lua", "Behavior"),
         Side("Godot", (*_GODOT, ",".join(NAMES)), is_peer=True),
     ),
     fault=_fault,
