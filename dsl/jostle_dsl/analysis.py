@@ -220,6 +220,10 @@ class Analysis:
     spellings: dict[Field, str] = field(default_factory=dict)
     """The canonical name of a field or method, where the owner's type is known and has it."""
 
+    possible_copies: set[Field] = field(default_factory=set)
+    """Fields that are changed inside, and that give only a copy if their owner, whose type is not
+    known, turns out to be a node or a component."""
+
     uses: list[str] = field(default_factory=list)
     """The canonical paths of all the modules that the file needs, directly or through others."""
 

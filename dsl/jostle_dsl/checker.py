@@ -174,6 +174,8 @@ class _Checker:
                 self._body([] if isinstance(node, tree.Wait) else node.body)
             case _ if type(node) in _OPERANDS:
                 self._operands(node)
+                if isinstance(node, tree.Evaluate):
+                    values.changes.statement(node.value)
 
     def _operands(self, node: tree.Statement) -> None:
         word, roles = _OPERANDS[type(node)]
@@ -213,6 +215,7 @@ class _Checker:
         current = values.infer(target) if is_variable or not binding else ANY
         if not self._check_writable(target):
             return
+        values.changes.assignment(tree.ungrouped(target))
         if node.operator != "=":
             value = values.operation(current, node.operator[0], value, node.span)
         if isinstance(binding, Local | Var | Param):

@@ -53,6 +53,7 @@ class Field:
     writable: bool = True
     doc: str = ""
     aliases: Sequence[str] = ()
+    copied: bool = False  # a list or a map, of which each read gives a new copy
 
 
 @dataclass(frozen=True, slots=True)

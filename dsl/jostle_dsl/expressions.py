@@ -20,6 +20,7 @@ from jostle_dsl.analysis import (
     Var,
 )
 from jostle_dsl.calls import Calls
+from jostle_dsl.changes import Changes
 from jostle_dsl.fields import Fields
 from jostle_dsl.type_report import TypeReport
 from jostle_dsl.typerules import (
@@ -51,6 +52,7 @@ class Expressions:
         self._vocabulary = vocabulary
         self._variables = variables
         self._report = report
+        self.changes = Changes(analysis, vocabulary, report)
         self._fields = Fields(analysis, vocabulary, report)
 
     def require(self, node: tree.Expression, spec: str, what: str, *, host: bool = False) -> Type:
@@ -174,6 +176,7 @@ class Expressions:
         return self.infer(node.owner)
 
     def _call(self, node: tree.Call) -> Type:
+        self.changes.call(node)
         callee = node.callee
         binding = self._analysis.bindings.get(callee)
         if isinstance(binding, ModuleMember) and isinstance(binding.target, Function):

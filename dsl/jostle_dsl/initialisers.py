@@ -19,8 +19,7 @@ from jostle_dsl.analysis import (
 from jostle_dsl.diagnostics import Report
 from jostle_dsl.environment import fold
 from jostle_dsl.folding import Folder, Undefined, Unfoldable
-
-_CHANGING_METHODS = ("push", "pop", "insert", "remove", "removeat", "sort", "reverse", "clear")
+from jostle_dsl.standard import CHANGING_METHODS
 
 
 class Initialisers:
@@ -66,7 +65,7 @@ class Initialisers:
                     return node
             elif isinstance(node, tree.Call) and isinstance(node.callee, tree.Field):
                 is_method = node.callee not in self._bindings
-                if is_method and fold(node.callee.name.text) in _CHANGING_METHODS:
+                if is_method and fold(node.callee.name.text) in CHANGING_METHODS:
                     return node.callee
         return None
 

@@ -79,6 +79,8 @@ _IMPURE = {
 }
 
 FUNCTIONS = {entry.name: entry for entry in _table(_PURE, pure=True) + _table(_IMPURE)}
+# The methods that change their list or map, folded.
+CHANGING_METHODS = ("push", "pop", "insert", "remove", "removeat", "sort", "reverse", "clear")
 
 _LIST_METHODS = {
     "push(item)": "Adds the item at the end.",

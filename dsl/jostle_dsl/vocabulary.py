@@ -51,6 +51,11 @@ class Vocabulary:
             for member in members:
                 for name in (member.name, *member.aliases):
                     self._members[owner, fold(name), isinstance(member, Signature)] = member
+        self.copied_fields = {
+            name
+            for (_, name, _), member in self._members.items()
+            if isinstance(member, Field) and member.copied
+        }
 
     def find(self, name: str) -> Binding | None:
         return self._folded.get(fold(name))

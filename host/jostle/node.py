@@ -31,6 +31,7 @@ from jostle_physics.components.nav_agent import NavAgent
 from jostle_physics.components.spawner import Spawner
 from jostle_physics.components.thruster import Thruster
 from jostle_physics.components.water import Water
+from jostle_physics.copies import CopiedList
 from jostle_physics.entity import Entity
 from jostle_physics.errors import BadTypeError, BadValueError
 from jostle_physics.spelling import did_you_mean, fold
@@ -163,7 +164,7 @@ class Node(Handle, MotionFields, FootingFields):
     tags: NodeField[list[str], Sequence[str]] = NodeField(
         "list",
         "A copy; change it with `add_tag` and `remove_tag`, or assign a list.",
-        lambda node: list(node._entity.tags),
+        lambda node: CopiedList(node._entity.tags),
         lambda node, tags: _reidentify(node, node.name, values.sequence(tags, values.string)),
         outlives=True,
     )

@@ -45,6 +45,11 @@ def test_table_functions_refuse_a_vector(refused, function):
         ("box.position[2] += 1", "vector cannot be changed"),
         ("local l = {vec2()} x, l[1][3] = 1, 2", "vector cannot be changed"),
         ("box.color = 'red'; (box.color)[4] = 0", "color cannot be changed"),
+        ("local function zero(v) for i = 1, 3 do v[i] = 0 end end zero(vec3())", "vector cannot"),
+        ("local up, axis = vec3(0, 1, 0), 2 up[axis] = 5", "vector cannot be changed"),
+        ("UP = vec3(0, 1, 0) UP[1 + 1] += 5", "vector cannot be changed"),
+        ("local axis = 2 box.velocity[axis] = 5", "vector cannot be changed"),
+        ("local at = box.position at[#at] = 5", "vector cannot be changed"),
         ("grid[1] = 0", "index global 'grid' nil"),
         ("local row = 5 row[1] += 1", "index local 'row' number"),
         ("local t = {} t.cells[2] = 0", "index field 'cells' nil"),
@@ -58,7 +63,7 @@ def test_each_listener_has_its_own_hit_and_vectors(game):
     spoiler = """
         function start() emit('e', {at = vec3(1, 2, 3)}) end
         function on_event(_, _, data) data.at[#data.at - 2] = 9 end
-        function on_collision_enter(_, _, hit) hit.speed = -1 hit.normal[#hit.normal] = 9 end"""
+        function on_collision_enter(_, _, hit) hit[#hit - 1] = -1 hit[3 + 4] = 9 end"""
     reader = """
         function on_event(_, _, data) log(data.at.x) end
         function on_collision_enter(_, _, hit) log(hit.speed > 0, hit.normal.z) end"""
@@ -74,7 +79,7 @@ def test_each_listener_has_its_own_hit_and_vectors(game):
         "v = {} v[v] = v v.v = v",
         "v = {} for i = 1, 20000 do v = {v} end",
         "v = {0 / 0, 1 / 0, '\\255', [1.5] = print, [true] = coroutine.create(print)}",
-        "v = vec3() v[#v - 2], v[#v - 1] = {}, nil",
+        "v = (vec3()) v[#v - 2], v[#v - 1] = {}, nil",
         "v = setmetatable({}, {__index = error, __len = error, __tostring = error, __eq = error})",
         "local s = ('x'):rep(1e6) v = {} for i = 1, 2000 do v[i] = s end",
     ],

@@ -122,6 +122,8 @@ class Expressions:
     def field(self, node: tree.Field, owner: Code) -> Code:
         origin, name = node.name.span, self.field_name(node)
         kind = self._analysis.guaranteed(node.owner)
+        if node in self._analysis.possible_copies:
+            owner = call(origin, "access.changeable", owner, quote(name))
         if kind == "vec" and name in _AXES:
             return Code(origin, owner.tight(), f"[{_AXES[name]}]")
         if kind == "node" and node in self._analysis.spellings:

@@ -39,7 +39,7 @@ def describe_host(catalogue: Catalogue, limits: Limits) -> Environment:
     methods = [each for each in catalogue if each.name.startswith("node.")]
     node = Record(
         [
-            Field(name, each.kind, each.optional, each.writable, each.doc)
+            Field(name, each.kind, each.optional, each.writable, each.doc, copied=name == "tags")
             for name, each in NODE_FIELDS.items()
         ],
         [_method(each) for each in methods],
@@ -48,7 +48,14 @@ def describe_host(catalogue: Catalogue, limits: Limits) -> Environment:
     components = {
         section: Record(
             [
-                Field(name, each.kind, each.optional, each.writable, each.doc)
+                Field(
+                    name,
+                    each.kind,
+                    each.optional,
+                    each.writable,
+                    each.doc,
+                    copied=each.kind in ("list", "map"),
+                )
                 for name, each in kind.fields.items()
             ]
         )

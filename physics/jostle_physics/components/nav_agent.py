@@ -5,6 +5,7 @@ from typing import Any, ClassVar, Never
 
 from jostle_physics import fields, values
 from jostle_physics.component import Component
+from jostle_physics.copies import CopiedList
 from jostle_physics.entity import Entity
 from jostle_physics.fields import READ_ONLY, Field
 from jostle_physics.navigation.avoidance import CARE
@@ -117,4 +118,4 @@ class NavAgent(Component):
         return self._journey.stage == "going"
 
     def _get_path(self) -> list[Vec3]:
-        return self._journey.ahead[::-1]
+        return CopiedList(reversed(self._journey.ahead))

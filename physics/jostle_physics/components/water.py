@@ -10,6 +10,7 @@ import numpy as np
 
 from jostle_physics import fields, state, values
 from jostle_physics.component import Component
+from jostle_physics.copies import CopiedMap
 from jostle_physics.entity import Entity
 from jostle_physics.errors import BadTypeError, BadValueError
 from jostle_physics.fields import Declared, Field
@@ -104,7 +105,7 @@ class Water(Component):
         return [{**self._values, "waves": self._get_waves()}, self._phase]
 
     def _get_waves(self) -> dict[str, float]:
-        return _Waves._completed(self._values["waves"], self._simulation.units_per_metre)
+        return CopiedMap(_Waves._completed(self._values["waves"], self._simulation.units_per_metre))
 
 
 def surface_at(simulation: Simulation, point: Vec3) -> WaterSample | None:

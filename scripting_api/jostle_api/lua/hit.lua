@@ -23,8 +23,12 @@ function hit.packed(node, part, other_part, x, y, z, nx, ny, nz, distance, speed
   return (setmetatable(places, Hit))
 end
 
---- For fields that may be of any type.
+--- A game's own builtin may give fields of any type.
 function hit.new(node, part, other_part, point, normal, distance, speed, impulse)
+  if vec3.is(point) and vec3.is(normal) then
+    return (hit.packed(node, part, other_part, point[1], point[2], point[3],
+      normal[1], normal[2], normal[3], distance, speed, impulse))
+  end
   local fields = {
     node = node, part = part, other_part = other_part, point = point, normal = normal,
     distance = distance, speed = speed, impulse = impulse,
@@ -36,16 +40,17 @@ function hit.is(value)
   return debug.getmetatable(value) == Hit
 end
 
---- Stores every field by its name, for a script that loops over them.
-function hit.unpack(value)
-  if rawget(value, NODE) ~= nil then
-    for _, name in ipairs(hit.FIELDS) do
-      value[name] = value[name]
-    end
-    for place = OTHER_PART, NODE, -1 do
-      value[place] = nil
-    end
+--- Every field by its name, for a script that loops over them.
+function hit.fields(value)
+  local fields = {}
+  for _, name in ipairs(hit.FIELDS) do
+    fields[name] = value[name]
   end
+  return fields
+end
+
+function Hit.__newindex()
+  error("a hit cannot be changed; copy what you need into a table of your own", 0)
 end
 
 local LOOSE = { x = true, y = true, z = true, nx = true, ny = true, nz = true }

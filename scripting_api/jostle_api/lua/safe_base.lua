@@ -2,6 +2,7 @@
 -- values or tell one process from another.
 
 local budget = require("budget")
+local copies = require("copies")
 local failures = require("failures")
 local hit = require("hit")
 local kinds = require("kinds")
@@ -36,11 +37,9 @@ end
 
 function base.pairs(t)
   check_type("pairs", "table", t)
-  if safe.contents_of[t] then
-    -- The loop's state would hand a script the library's own table.
+  if safe.contents_of[t] or hit.is(t) then
+    -- The loop's state would hand a script the library's own table, or a hit's packed fields.
     return base.next, t, nil
-  elseif hit.is(t) then
-    hit.unpack(t)
   end
   return (ordered.pairs(t)), t, nil
 end
@@ -48,7 +47,7 @@ end
 function base.next(t, key)
   check_type("next", "table", t)
   if hit.is(t) then
-    hit.unpack(t)
+    t = hit.fields(t)
   end
   local following, value = ordered.next(safe.contents_of[t] or t, key)
   return following, value
@@ -61,14 +60,18 @@ function safe.check_writable(function_name, t)
   end
 end
 
---- Stands around the `t` of `t[1] = …`: Lua itself asks no metatable about a slot that is filled.
+--- Stands around the `t` of `t[1] = …`, or of `t.field[i] = …`: see rewriter/guards.py.
 --- `holder` is the rewriter's name for `t`.
-function safe.writable(t, holder)
+function safe.writable(t, holder, field)
   local metatable = metatable_of(t)
-  if metatable == Vec or metatable == Color then
-    metatable.__newindex()
-  elseif type(t) ~= "table" then
+  if type(t) ~= "table" then
     error(("attempt to index local '%s' (a %s value)"):format(holder, type(t)), 2)
+  elseif metatable == nil then
+    return t
+  elseif field then
+    copies.refuse_change(t, field)
+  elseif metatable == Vec or metatable == Color or metatable == hit.metatable then
+    metatable.__newindex()
   end
   return t
 end

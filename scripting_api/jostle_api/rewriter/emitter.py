@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from jostle_api.rewriter import names
+from jostle_api.rewriter.guards import guards
 from jostle_api.rewriter.lexer import Tokens
 from jostle_api.rewriter.names import BOUND, EXCEEDED, GLOBALS, KEY, LOCALS, PASS, RECEIVER, STEPS
 from jostle_api.rewriter.outline import (
@@ -41,7 +42,7 @@ def emit(tokens: Tokens, edited: list[str]) -> str:
 
 class _Emitter:
     def __init__(self, tokens: Tokens, outline: Outline, slots: Slots) -> None:
-        self._kinds, self._texts = tokens.kinds, tokens.texts
+        self._tokens, self._kinds, self._texts = tokens, tokens.kinds, tokens.texts
         self._outline, self._slots = outline, slots
         self.out = list(tokens.texts)
 
@@ -131,9 +132,9 @@ class _Emitter:
                     out[statement.locals[-1].token] += "=nil"
         for function in outline.function_statements:
             self._define_function(function)
-        for root, first, bracket in outline.axis_writes:
-            holder = self._object_name(root, bracket)
-            self._wrap(f" {names.WRITABLE}(", first, bracket - 1, f',"{holder}")')
+        for root, first, step, copied_field in guards(self._tokens, outline):
+            holder, more = self._object_name(root, step), copied_field and f',"{copied_field}"'
+            self._wrap(f" {names.WRITABLE}(", first, step - 1, f',"{holder}"{more or ""})')
         for assignment in outline.compound_assignments:
             self._expand(assignment)
         # LuaJIT wants `break` last in its block, and has no empty statement.

@@ -11,6 +11,7 @@ from jostle_api.rewriter.scopes import Scopes
 
 ARGUMENT_STARTS = frozenset({"(", "{", STRING})
 _CONSTANTS = frozenset({NUMBER, STRING, "nil", "true", "false"})
+_LIST_CHANGERS = [["table", ".", name] for name in ("insert", "remove", "sort")]
 _UNARY = frozenset({"not", "-", "#"})
 _UNARY_BINDING = 8
 # How tightly each operator holds its left and its right operand.
@@ -71,7 +72,7 @@ class ExpressionParser(Cursor, ABC):
         return chain
 
     def chain(self) -> Chain:
-        kinds, first, depth = self.kinds, self.at, self.depth
+        kinds, texts, first, depth = self.kinds, self.tokens.texts, self.at, self.depth
         root: Reference | None = None
         step: Step
         if kinds[first] == NAME:
@@ -83,31 +84,34 @@ class ExpressionParser(Cursor, ABC):
             self.close_bracket(first, ")")
             step = "brackets"
         step_start, is_path = first, root is not None
+        dots: tuple[int, ...] = ()
         while True:
             start = self.at
             kind = kinds[start]
             if kind == ".":
                 self.at += 1
                 self.outline.fields.append(self.expect(NAME))
-                step = "field"
+                step, dots = "field", (*dots, start)
             elif kind in ARGUMENT_STARTS:
-                self._arguments()
+                argument = self._arguments()
+                if argument and start == first + 3 and texts[first:start] in _LIST_CHANGERS:
+                    self.outline.changed_arguments.append(argument)
                 if root and step == "name" and root.name == "require":
                     self._note_require(root)
-                step = "call"
+                step, dots = "call", ()
             elif kind == "[":
                 self._index()
                 step = "index"
             elif kind == ":":
                 name = self._method_name()
                 self._arguments()
-                if not names.is_portable(self.tokens.texts[name]):
+                if not names.is_portable(texts[name]):
                     self.outline.unportable_calls.append(MethodCall(first, name, self.at - 1))
                     self.descend()  # The emitter puts the receiver in brackets.
-                step = "method"
+                step, dots = "method", ()
             else:
                 self.depth = depth
-                return Chain(first, start - 1, root, step, step_start, is_path)
+                return Chain(first, start - 1, root, step, step_start, is_path, dots)
             step_start, is_path = start, is_path and step == "field"
 
     def _method_name(self) -> int:
@@ -128,8 +132,9 @@ class ExpressionParser(Cursor, ABC):
         self.expression()
         self.close_bracket(opener, "]")
 
-    def _arguments(self) -> None:
-        opener = self.at
+    def _arguments(self) -> Chain | None:
+        """Returns the first, if it is a chain."""
+        opener, first = self.at, None
         if self.kinds[opener] == "{":
             self._table()
         elif not self.accept(STRING):
@@ -137,8 +142,9 @@ class ExpressionParser(Cursor, ABC):
             if "\n" in self.tokens.gaps[opener]:
                 self.outline.late_brackets.append(opener)
             if self.kinds[self.at] != ")":
-                self.expressions()
+                first = self.expressions()[0]
             self.close_bracket(opener, ")")
+        return first
 
     def _table(self) -> None:
         kinds, opener = self.kinds, self.expect("{")

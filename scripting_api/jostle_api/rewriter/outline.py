@@ -43,6 +43,8 @@ class Chain(NamedTuple):
     step_start: int
     is_path: bool
     """Whether it is only a name and dotted fields."""
+    dots: tuple[int, ...] = ()
+    """Of the fields after its last call."""
 
 
 class MethodCall(NamedTuple):
@@ -73,14 +75,6 @@ class FunctionBody(NamedTuple):
     is_method: bool
 
 
-class AxisWrite(NamedTuple):
-    """An assignment to `[1]` … `[4]`, where a vector or a colour keeps its numbers."""
-
-    root: Reference | None
-    first: int
-    bracket: int
-
-
 class CompoundAssignment(NamedTuple):
     target: Chain
     last: int
@@ -95,7 +89,14 @@ class Outline:
     fields: list[int] = field(default_factory=list)
     """Names after a dot."""
     written_fields: set[int] = field(default_factory=set)
-    axis_writes: list[AxisWrite] = field(default_factory=list)
+    item_writes: list[Chain] = field(default_factory=list)
+    """The targets of assignments that end in a field or an index."""
+    changed_arguments: list[Chain] = field(default_factory=list)
+    """The lists that are given to `table.insert`, `remove` and `sort`."""
+    givens: list[tuple[Reference, Chain]] = field(default_factory=list)
+    """Variables, and the chains that are assigned to them."""
+    axis_counters: set[Local] = field(default_factory=set)
+    """The variables of `for i = 1, 2` and `for i = 1, 3`."""
     table_keys: list[int] = field(default_factory=list)
     labels: list[int] = field(default_factory=list)
     """The names in labels and gotos."""

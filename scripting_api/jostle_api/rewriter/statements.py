@@ -8,7 +8,6 @@ from jostle_api.rewriter.expressions import ExpressionParser
 from jostle_api.rewriter.lexer import END_OF_FILE, FAULT, KEYWORDS, NAME, STRING, Tokens
 from jostle_api.rewriter.literals import string_value
 from jostle_api.rewriter.outline import (
-    AxisWrite,
     Chain,
     CompoundAssignment,
     FunctionBody,
@@ -21,7 +20,7 @@ from jostle_api.rewriter.scopes import BlockKind
 
 COMPOUND_OPERATORS = frozenset({"+=", "-=", "*=", "/=", "..="})
 _CALLS = ("call", "method")
-_AXES = ("1", "2", "3", "4")
+_OVER_AXES = [["=", "1", ",", last, "do"] for last in "23"]
 
 
 def parse(tokens: Tokens, max_nesting: int) -> Outline:
@@ -129,6 +128,7 @@ class _Parser(ExpressionParser):
     def _for(self) -> None:
         opener = self.expect("for")
         variables = self._names()
+        counts_axes = self.tokens.texts[self.at : self.at + 5] in _OVER_AXES
         if len(variables) == 1 and self.accept("="):
             self.expression()
             self.expect(",")
@@ -142,7 +142,9 @@ class _Parser(ExpressionParser):
         self.expect("do")
         self.scopes.open("loop")
         for variable in variables:
-            self.scopes.declare(variable)
+            local = self.scopes.declare(variable)
+            if counts_axes:
+                self.outline.axis_counters.add(local)
         self._body(opener)
 
     def _names(self) -> list[int]:
@@ -181,6 +183,8 @@ class _Parser(ExpressionParser):
             values = self.expressions() if (has_values := self.accept("=")) else []
             declared = [self.scopes.declare(variable) for variable in variables]
             for local, value in zip(declared, values, strict=False):
+                if value:
+                    self.outline.givens.append((Reference(local.name, local.token, local), value))
                 if value and value.is_path and (origin := value.root):
                     local.alias_of = origin.local.alias_of if origin.local else origin
         self.outline.local_statements.append(LocalStatement(keyword, declared, has_values))
@@ -228,15 +232,19 @@ class _Parser(ExpressionParser):
             self._refuse_bare_value(target)
 
     def _assignment(self, first_target: Chain) -> None:
+        targets = [first_target]
         self._note_write(first_target)
         while self.accept(","):
             if self.kinds[self.at] not in (NAME, "("):
                 raise self.unexpected("a name")
-            self._note_write(self.chain())
+            targets.append(self.chain())
+            self._note_write(targets[-1])
         if self.kinds[self.at] in COMPOUND_OPERATORS:
             raise self.tokens.error(self.at, f"'{self.kinds[self.at]}' takes only one variable")
         self.expect("=")
-        self.expressions()
+        for target, value in zip(targets, self.expressions(), strict=False):
+            if value and target.root and target.step == "name":
+                self.outline.givens.append((target.root, value))
 
     def _refuse_bare_value(self, value: Chain) -> None:
         kind, word = self.kinds[self.at], self.tokens.texts[value.first]
@@ -255,8 +263,8 @@ class _Parser(ExpressionParser):
             raise self.tokens.error(target.first, "only a variable or a field can be assigned to")
         if target.step == "field":
             self.outline.written_fields.add(key)
-        elif target.step == "index" and target.last == key + 1 and self.tokens.texts[key] in _AXES:
-            self.outline.axis_writes.append(AxisWrite(root, target.first, target.step_start))
+        if target.step != "name":
+            self.outline.item_writes.append(target)
         if root is None:
             return
         root.written = target.step == "name"

@@ -3,6 +3,7 @@
 local collections = require("collections")
 local color = require("color")
 local containers = require("behavior.containers")
+local copies = require("copies")
 local hit = require("hit")
 local kinds = require("kinds")
 local lists = require("behavior.lists")
@@ -97,6 +98,12 @@ function access.field(owner, key, name)
     return owner[key]
   end
   return (read_field(owner, key, name))
+end
+
+--- Stands around the owner of a field inside which something is about to change.
+function access.changeable(owner, key)
+  copies.refuse_change(metatable_of(owner) == Hit and owner.node or owner, key)
+  return owner
 end
 
 local function write_field(owner, key, value, name)
