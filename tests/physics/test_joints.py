@@ -147,3 +147,19 @@ def test_a_broken_joint_takes_hold_again_when_given_a_target(bench):
     height = world.step(30)["a"].position.y
     world.get("a", "joint").target = None
     assert world.step(60)["a"].position.y == approx(height, abs=0.01)
+
+
+@pytest.mark.parametrize("kind", ["rope", "distance", "spring"])
+def test_with_only_a_target_a_span_reaches_to_the_targets_origin(bench, kind):
+    hook = crate("hook", (1, 5), body={"type": "static"})
+    world = bench(hook, disc("bob", (4, 5), joint={"kind": kind, "target": "hook"}))
+    assert world.get("bob", "joint").length == approx(3)
+    bob = world.step(50)["bob"].position
+    assert bob.y < 3
+    assert (bob - Vec3(1, 5)).length() == approx(3, abs=0.1)
+
+
+def test_with_a_length_a_rope_is_tied_where_its_anchor_starts(bench):
+    hook = crate("hook", (0, 5), body={"type": "static"})
+    world = bench(hook, disc("bob", joint={"kind": "rope", "target": "hook", "length": 2}))
+    assert world.step(90)["bob"].position.y == approx(-2, abs=0.05)

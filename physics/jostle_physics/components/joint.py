@@ -104,7 +104,8 @@ class Joint(Component):
     )
     anchor = fields.vector(ZERO, "On this node, local, in metres.")
     target_anchor = fields.optional_vector(
-        "Local to the target, or a world point. By default, where `anchor` is at the start."
+        "Local to the target, or a world point. By default, where `anchor` is at the start; "
+        "but a rope, rod or spring without a `length` reaches to its target's origin."
     )
     axis = fields.vector(
         UNIT_Y,
@@ -142,6 +143,7 @@ class Joint(Component):
     _rest = IDENTITY  # this node's starting pose, in the target's frame
     _pivot = ZERO  # where the anchor is held, in the target's frame
     _span = 0.0  # the distance between the anchors at the start
+    _reaches = False  # whether it ends at its target's origin, unless it has a `target_anchor`
     _last = JointReading()  # what it reads while it is out of the world
 
     @classmethod
@@ -206,7 +208,11 @@ class Joint(Component):
         return pose if frame is None else frame.local_pose(pose)
 
     def _start(self) -> None:
-        self._values["broken"] = False
+        given = self._values
+        given["broken"] = False
+        # With both ends where `anchor` is, it would have no length.
+        is_unmeasured = given["kind"] in _SPANS and given["length"] is None
+        self._reaches = is_unmeasured and given["target"] is not None
         self._rest = self._pose_in_target()
         self._find_pivot(self._rest)
         self._last = JointReading(self._span)
@@ -214,7 +220,7 @@ class Joint(Component):
     def _find_pivot(self, pose: Pose) -> None:
         anchor, pivot = pose.point(self._values["anchor"]), self._values["target_anchor"]
         if pivot is None:
-            pivot = anchor
+            pivot = ZERO if self._reaches else anchor
         elif self._values["kind"] in _SLIDING:
             # Any point on the line will do, and the position counts from the start.
             axis = self._in_play(pose.direction(self._values["axis"])).normalized()
