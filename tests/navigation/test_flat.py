@@ -11,6 +11,7 @@ from pytest import approx
 from shapely import affinity
 
 from jostle_physics.errors import BadValueError
+from jostle_physics.navigation import flat_graph
 from jostle_physics.navigation.flat import FlatMesh
 from jostle_physics.navigation.mesh import MeshSettings, Obstacle
 from jostle_physics.vectors import UNIT_Y, ZERO, Vec3
@@ -191,3 +192,16 @@ def test_a_level_with_thousands_of_corners_is_crossed():
     route = mesh(*posts, reach=25).route(at(-23, -20), at(23, 15))
     assert route.reachable
     assert 57.8 < route.length < 61
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_route_is_the_same_however_much_is_linked_already(monkeypatch, seed):
+    rng = random.Random(seed)
+    ends = [at(rng.uniform(-9, 9), rng.uniform(-9, 9)) for _ in range(40)]
+    trips = list(zip(ends[::2], ends[1::2], strict=True)) * 2
+    linked, _ = random_level(random.Random(seed))
+    expected = [linked.route(*trip) for trip in trips]
+    monkeypatch.setattr(flat_graph, "_LINKED_AT_ONCE", 0)
+    monkeypatch.setattr(flat_graph, "_BATCH", 2)
+    unlinked, _ = random_level(random.Random(seed))
+    assert [unlinked.route(*trip) for trip in trips] == expected
