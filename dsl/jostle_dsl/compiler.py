@@ -57,11 +57,11 @@ class BehaviorInfo:
     vars: tuple[str, ...]
     fns: tuple[str, ...]
     hooks: tuple[str, ...]
-    """The keys of the table of hooks that its factory returns, apart from `tests`."""
+    """The keys of its tables of hooks."""
     events: tuple[str, ...]
     """The event names that its `on_event` answers, with pause, resume and click."""
     tests: tuple[TestInfo, ...]
-    """In the order of the functions that `hooks.tests()` gives."""
+    """In the order of the functions that `plan.tests()` gives."""
 
 
 @dataclass(frozen=True)

@@ -51,7 +51,7 @@ def test_a_behavior_is_described_without_running_it():
     assert door.params[0] == ParamInfo("speed", 2, 1, 5, "m/s", 4)
     assert [type(value) for value in door.params[1].default] == [Color, tuple]
     assert (door.vars, door.fns, door.events) == (("open",), ("toggle",), ("click", "knock"))
-    assert set(door.hooks) == {"prepare", "adopt", "start", "wake", "on_event"}
+    assert set(door.hooks) == {"adopt", "start", "wake", "on_event"}
 
 
 def test_each_lua_line_knows_its_source_line():

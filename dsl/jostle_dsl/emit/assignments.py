@@ -83,7 +83,7 @@ class Assignments:
             place = self._context.variables[binding].place
         else:
             assert isinstance(binding, found.Var | found.Param)
-            place = self._context.source.place(binding)
+            place = self._context.place(binding)
         if isinstance(binding, found.Param) and binding.range:
             ends = map(number, binding.range)
             value = call(name.span, "ops.param_in_range", value, *ends, quote(binding.name))

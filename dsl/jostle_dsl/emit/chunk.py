@@ -1,8 +1,8 @@
 """A whole file as one Lua chunk.
 
-The chunk is called with the runtime's `require`, and returns `behaviors`, a factory for each by
-name, and `module`, which gives what `use` offers. A behavior is a plan, which is plain data shared
-by its instances, and a factory, which makes one instance's functions.
+The chunk is called with the runtime's `require`, and returns `behaviors`, a plan for each by name,
+and `module`, which gives what `use` offers. A plan holds the handlers, which all instances share.
+Its `factory` fills an instance's tables, and makes its fns, which other scripts may call.
 """
 
 import hashlib
@@ -40,6 +40,7 @@ _PRELUDE = (
     "local require = ...",
     'local steps, exceeded = require("budget").steps, require("budget").exceeded',
     'local shared, personal = require("sandbox").shared, require("builtins").personal',
+    'local running = require("dispatch").running',
     *(f'local {name} = require("{name}")' for name in _RUNTIME),
     *(f'local {name} = require("behavior.{name}")' for name in _LIBRARY),
     "local behaviors = {}",
@@ -108,8 +109,10 @@ def _constants(source: Source) -> list[Line]:
 def _beside(source: Source) -> list[Line]:
     """What stands beside the `behavior` blocks. Each instance has its own copy."""
     top = source.analysis.top
-    inner = [fixed("local beside = {}"), *_functions(source, top), *_initial_values(source, top)]
+    initialise, call = _initial_values(source, top, "instance, beside")
+    inner = [fixed("local beside = {}"), *_functions(source, top), *call]
     return [
+        *initialise,
         fixed("local function define_beside(instance)"),
         *indented([*inner, fixed("return beside")]),
         fixed("end"),
@@ -128,32 +131,39 @@ def _behavior(source: Source, behavior: found.Members) -> tuple[list[Line], List
         "handlers": [handler.plan() for handler in handlers],
         "initialisers": [{"name": var.name, "text": _fingerprint(lines)} for var, lines in late],
     }
-    factory = [] if behavior is source.analysis.top else [fixed(_DEFINE_BESIDE)]
-    factory += _functions(source, behavior)
-    factory += _initial_values(source, behavior)
-    counters = sum(len(handler.counters) for handler in handlers)
-    factory.append(fixed(f"local counts = {f'counters.new({counters})' if counters else 'nil'}"))
-    factory += _array("local handlers = ", [handler.lines for handler in handlers])
-    factory += _array("local initialisers = ", [lines for _, lines in late])
-    factory += [fixed(_MAKE_HOOKS), *_tests(source, behavior), fixed(_RETURN_HOOKS)]
-    lines = [fixed("local plan = programs.plan({")]
+    lines = _array("local handlers = ", [handler.lines for handler in handlers])
+    lines += _array("local initialisers = ", [lines for _, lines in late])
+    lines.append(fixed("local plan = programs.plan({"))
     lines += [fixed(f"{key} = {literal(value)},", 1) for key, value in plan.items()]
     for key, rows in tables.items():
         lines += indented(_array(f"{key} = ", [[fixed(literal(row))] for row in rows], ","))
     lines += [
-        fixed("})"),
-        fixed(
-            f"{member('behaviors', behavior.name)} = function(instance, globals, locals, params)"
-        ),
-        *indented(factory),
-        fixed("end"),
+        fixed("}, handlers, initialisers)"),
+        *_factory(source, behavior),
+        *_tests(source, behavior),
+        fixed(f"{member('behaviors', behavior.name)} = plan"),
     ]
     return [fixed("do"), *indented(lines), fixed("end")], listening
 
 
-_DEFINE_BESIDE = "local beside = programs.offer(define_beside(instance), globals)"
-_MAKE_HOOKS = "local hooks = programs.hooks(plan, handlers, initialisers, globals, counts)"
-_RETURN_HOOKS = "return hooks, function(...) globals, locals, params = ... end"
+def _factory(source: Source, behavior: found.Members) -> list[Line]:
+    """It returns what points the fns at other tables, and what stands beside the behavior.
+
+    Without fns it makes no closure, which the JIT could not compile.
+    """
+    tables = "globals, locals, params"
+    top = source.analysis.top
+    has_beside = behavior is not top and (source.beside or top.modules)
+    beside = "programs.offer(define_beside(instance), globals)" if has_beside else "nil"
+    initialise, call = _initial_values(source, behavior, f"instance, beside, {tables}")
+    rebind = f"function(...) {tables} = ... end" if behavior.functions else "nil"
+    inner = [fixed(f"local beside = {beside}"), *_functions(source, behavior), *call]
+    return [
+        *initialise,
+        fixed(f"function plan.factory(instance, {tables})"),
+        *indented([*inner, fixed(f"return {rebind}, beside")]),
+        fixed("end"),
+    ]
 
 
 def _array(opening: str, items: Sequence[list[Line]], after: str = "") -> list[Line]:
@@ -178,7 +188,7 @@ def _functions(source: Source, members: found.Members) -> list[Line]:
     lines = []
     for function in members.functions:
         count = len(function.declaration.parameters)
-        opening = f"{source.place(function)} = calls.define({count}, "
+        opening = f"{member(source.home(function), function.name)} = calls.define({count}, "
         lines += _wrapped(opening, _function(source, members, function).lines, ")")
     return lines
 
@@ -198,12 +208,12 @@ def _function(source: Source, members: found.Members, function: found.Function) 
 
 
 def _tests(source: Source, behavior: found.Members) -> list[Line]:
-    """`hooks.tests` makes the tests' functions, so that a game pays for none of them."""
+    """`plan.tests` makes the tests' functions, so that a game pays for none of them."""
     if not behavior.tests:
         return []
     tests = [_test(source, test, number) for number, test in enumerate(behavior.tests, 1)]
     inner = [fixed('local testing = require("behavior.testing")'), *_array("return ", tests)]
-    return [fixed("function hooks.tests()"), *indented(inner), fixed("end")]
+    return [fixed("function plan.tests()"), *indented(inner), fixed("end")]
 
 
 def _test(source: Source, test: Test, number: int) -> list[Line]:
@@ -212,17 +222,19 @@ def _test(source: Source, test: Test, number: int) -> list[Line]:
 
     return write_function(
         source, test.span, fill, owner=f"test {number}", trigger="test", parameters=["self"]
-    ).lines
+    ).for_any_instance()
 
 
-def _initial_values(source: Source, members: found.Members) -> list[Line]:
-    """Load the modules, and set the consts and the vars that need no world."""
+def _initial_values(
+    source: Source, members: found.Members, given: str
+) -> tuple[list[Line], list[Line]]:
+    """A function and its call: load the modules, and set the consts and vars that need no world."""
 
     def fill(context: Context) -> None:
         body, expressions = context.body, Expressions(context)
 
         def assign(member: found.Const | found.Param | found.Var, value: Expression) -> None:
-            body.add(value.span, f"{source.place(member)} = ", expressions.value(value))
+            body.add(value.span, f"{context.place(member)} = ", expressions.value(value))
 
         def assign_defaults() -> None:
             for param in members.params:
@@ -239,19 +251,19 @@ def _initial_values(source: Source, members: found.Members) -> list[Line]:
             if var.pure:
                 assign(var, var.declaration.value)
 
-    written = write_function(source, NOWHERE, fill)
+    written = write_function(source, NOWHERE, fill, parameters=[given])
     if not written.context.body.lines:
-        return []
-    return [*_wrapped("local initialise = ", written.lines, ""), fixed("initialise()")]
+        return [], []
+    return _wrapped("local initialise = ", written.lines, ""), [fixed(f"initialise({given})")]
 
 
 def _initialiser(source: Source, var: found.Var) -> list[Line]:
     value = var.declaration.value
 
     def fill(context: Context) -> None:
-        context.body.add(value.span, f"{source.place(var)} = ", Expressions(context).value(value))
+        context.body.add(value.span, f"{context.place(var)} = ", Expressions(context).value(value))
 
-    return write_function(source, value.span, fill).lines
+    return write_function(source, value.span, fill).for_any_instance()
 
 
 def _fingerprint(lines: list[Line]) -> str:

@@ -2,14 +2,17 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from typing import TypeAlias
 
 from jostle_dsl import analysis as found
 from jostle_dsl import tree
 from jostle_dsl.emit.body import Body, NeedsFlatBodyError, NestedBody, Variable
-from jostle_dsl.emit.code import Code, Line, member
+from jostle_dsl.emit.code import Code, Line, fixed, member
 from jostle_dsl.emit.effects import Effects
 from jostle_dsl.emit.flat import FlatBody
 from jostle_dsl.emit.sharing import shareable_consts
+
+Member: TypeAlias = found.Var | found.Param | found.Const | found.Function
 
 
 @dataclass(frozen=True)
@@ -36,13 +39,13 @@ class Source:
         beside = frozenset(() if top in analysis.behaviors else members)
         return cls(analysis, beside, Effects(analysis), shareable_consts(analysis))
 
-    def place(self, binding: found.Var | found.Param | found.Const | found.Function) -> str:
-        """The Lua that reads or writes a member."""
+    def home(self, binding: Member) -> str:
+        """The instance's table that holds a member."""
         if binding in self.beside:
-            return member("beside", binding.name)
+            return "beside"
         if isinstance(binding, found.Param):
-            return member("params", binding.name)
-        return member("locals" if isinstance(binding, found.Const) else "globals", binding.name)
+            return "params"
+        return "locals" if isinstance(binding, found.Const) else "globals"
 
 
 @dataclass
@@ -65,6 +68,9 @@ class Context:
     first_counter: int = 0
     """How many of those the behavior's earlier handlers have."""
 
+    homes: set[str] = field(default_factory=set)
+    """The instance's tables that the function uses."""
+
     @property
     def analysis(self) -> found.Analysis:
         return self.source.analysis
@@ -77,6 +83,11 @@ class Context:
     def caller(self) -> str:
         """The Lua for the instance that builtins act as. A module's fn has none of its own."""
         return "instance" if self.trigger else "programs.acting(instance)"
+
+    def place(self, binding: Member) -> str:
+        """The Lua that reads or writes a member."""
+        self.homes.add(home := self.source.home(binding))
+        return member(home, binding.name)
 
     def bind(self, name: tree.Name, variable: Variable) -> None:
         local = self.analysis.bindings[name]
@@ -91,6 +102,12 @@ class Context:
 class Written:
     lines: list[Line]
     context: Context
+
+    def for_any_instance(self) -> list[Line]:
+        """The function as one that all instances share, which acts for the one that is running."""
+        homes = [f"local {home} = instance.{home}" for home in sorted(self.context.homes)]
+        opening = [fixed(text, 1) for text in ("local instance = running.instance", *homes)]
+        return [self.lines[0], *opening, *self.lines[1:]]
 
 
 def write_function(

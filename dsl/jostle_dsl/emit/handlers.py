@@ -95,7 +95,7 @@ def _write_handler(
         state=state,
         trigger=handler.trigger,
         argument=handler.argument,
-        lines=written.lines,
+        lines=written.for_any_instance(),
         waits=body.waits,
         variables=body.kept_variables() if isinstance(body, FlatBody) else [],
         counters=written.context.counters,
@@ -103,7 +103,9 @@ def _write_handler(
 
 
 def hook_names(behavior: found.Members, handlers: list[Handler]) -> tuple[str, ...]:
-    names = ["prepare", "adopt"]
+    names = ["adopt"]
+    if not all(var.pure for var in behavior.vars):
+        names.append("prepare")
     if behavior.states:
         names.append("start")
     if any(handler.waits for handler in handlers):

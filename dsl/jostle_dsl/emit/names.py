@@ -40,7 +40,7 @@ def read_name(context: Context, name: tree.Expression, binding: found.Binding) -
         case found.Const() if context.trigger and binding in context.source.shared:
             return Code(origin, f"constants[{context.source.shared[binding]}]")
         case found.Var() | found.Param() | found.Const() | found.Function():
-            return Code(origin, context.source.place(binding))
+            return Code(origin, context.place(binding))
         case found.Special():
             return special(context, binding.name, origin)
         case found.HostObject():

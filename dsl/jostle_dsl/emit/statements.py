@@ -115,7 +115,8 @@ class Statements:
         self._timers[word] += 1
         key = f"{word} {self._timers[word]} in {self._context.owner}"
         if self._context.trigger and not self._context.is_test:
-            counter = "counts", str(self._context.first_counter + len(self._context.counters))
+            number = self._context.first_counter + len(self._context.counters)
+            counter = "instance.machine", str(number)
             self._context.counters.append(key)
         else:
             counter = f"counters.of_fn(instance.machine, {quote(key)})", "0"

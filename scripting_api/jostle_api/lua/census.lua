@@ -6,6 +6,7 @@
 -- machine, each as names and values that end with `false`.
 
 local collections = require("collections")
+local counters = require("behavior.counters")
 local handles = require("handles")
 local instances = require("instances")
 local modules = require("modules")
@@ -58,6 +59,14 @@ local function add_variables(holder, listing, owner)
   add(false)
 end
 
+local function add_machine(machine, listing)
+  if machine[1] then
+    add("counts")
+    add(counters.counts_of(machine))
+  end
+  add_variables(machine, listing)
+end
+
 local function timer_states(instance)
   if not instance.timers or next(instance.timers) == nil then
     return nil
@@ -92,7 +101,7 @@ local function list_instances()
     add_variables(instance.globals, listings.globals, instance)
     add_variables(instance.locals, listings.locals)
     add_variables(instance.params, listings.params)
-    add_variables(instance.machine or NO_MACHINE, listings.machine)
+    add_machine(instance.machine or NO_MACHINE, listings.machine)
   end
   local list = collections.list(items, count)
   items = nil

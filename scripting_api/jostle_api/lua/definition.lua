@@ -1,5 +1,6 @@
 -- Runs a file's top level on fresh tables, for a new instance or module or to try out a reload.
 
+local behaviors = require("behavior.programs")
 local budget = require("budget")
 local dispatch = require("dispatch")
 local new_table = require("platform").new_table
@@ -49,7 +50,8 @@ local function define_behavior(owner, code, scope)
   end
   params.fill(owner, code, scope, code.params)
   params.refuse_undeclared(owner, code, scope)
-  scope.hooks, scope.rebind = code.factory(owner, scope.globals, scope.locals, scope.params)
+  scope.rebind, scope.beside = code.factory(owner, scope.globals, scope.locals, scope.params)
+  scope.hooks = code.plan.first_hooks
 end
 
 local function define(owner, code, scope)
@@ -73,7 +75,7 @@ end
 function definition.recycle(scope)
   scope.instance, scope.code, scope.thread, scope.globals = false, false, false, false
   scope.locals, scope.params, scope.declared, scope.hooks = false, false, false, false
-  scope.rebind, scope.origin, spare = false, false, scope
+  scope.rebind, scope.beside, scope.origin, spare = false, false, false, scope
 end
 
 --- The new scope, or nil and a failure. `owner`, an instance or a module, is left as it was.
@@ -100,6 +102,12 @@ function definition.accept(owner, scope)
   owner.globals, owner.locals, owner.params = scope.globals, scope.locals, scope.params
   owner.hooks, owner.declared, owner.origin = scope.hooks, scope.declared, scope.origin
   owner.random_a, owner.random_b, owner.loaded = scope.random_a, scope.random_b, true
+  if scope.beside then
+    owner.beside = scope.beside
+  end
+  if scope.code.plan then
+    behaviors.begin(owner, scope.code.plan)
+  end
 end
 
 return definition

@@ -83,16 +83,26 @@ function instances.prepare(instance)
   end
 end
 
-local function sort(list)
+local function sort(list, runs_before)
   for i = 2, #list do
-    if schedule.runs_before(list[i], list[i - 1]) then
-      table.sort(list, schedule.runs_before)
+    if runs_before(list[i], list[i - 1]) then
+      table.sort(list, runs_before)
       return
     end
   end
 end
 
---- Top levels run in running order, so that the memory of one script's instances lies together.
+--- `schedule.runs_before`, for the specs of instances.
+local function will_run_before(a, b)
+  if a[4] ~= b[4] then
+    return a[4] < b[4]
+  elseif a[3] ~= b[3] then
+    return a[3] < b[3]
+  end
+  return handles.record(a[2]).id < handles.record(b[2]).id
+end
+
+--- They are made in running order, so that the memory of one script's instances lies together.
 function instances.attach(specs)
   if specs.n == 1 then
     local instance = instances.new(specs[1], programs.by_id[specs[1][3]])
@@ -100,23 +110,24 @@ function instances.attach(specs)
     instances.prepare(instance)
     return
   end
-  local made, in_order = {}, {}
-  for i = 1, specs.n do
-    made[i] = instances.new(specs[i], programs.by_id[specs[i][3]])
-    in_order[i] = made[i]
+  local count, in_order, made = specs.n, {}, {}
+  for i = 1, count do
+    in_order[i] = specs[i]
   end
-  sort(in_order)
-  for i = 1, #in_order do
-    if #made >= MANY then
+  sort(in_order, will_run_before)
+  for i = 1, count do
+    if count >= MANY then
       collector.hold()
     end
-    attach(in_order[i])
+    local spec = in_order[i]
+    made[spec] = instances.new(spec, programs.by_id[spec[3]])
+    attach(made[spec])
   end
-  for i = 1, #made do
-    if #made >= MANY then
+  for i = 1, count do
+    if count >= MANY then
       collector.hold()
     end
-    instances.prepare(made[i])
+    instances.prepare(made[specs[i]])
   end
   collector.release()
 end
@@ -140,7 +151,7 @@ function instances.start_new()
   end
   local due = unstarted
   unstarted = {}
-  sort(due)
+  sort(due, schedule.runs_before)
   for i = 1, #due do
     instances.start(due[i])
     if clock.paused then

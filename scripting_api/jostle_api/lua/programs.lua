@@ -56,8 +56,8 @@ function programs.load(file)
   file.module = complete({ variables = file.variables, seeds = file.seeds })
   file.module.factory = loaded and (file.language == "lua" and loaded or loaded.module)
   for _, code in ipairs(file.programs) do
-    complete(code).factory = loaded and (file.language == "lua" and loaded
-      or loaded.behaviors[code.name])
+    code.plan = loaded and file.language == "behavior" and loaded.behaviors[code.name] or nil
+    complete(code).factory = code.plan and code.plan.factory or loaded
     code.events = code.events and set_of(code.events)
   end
   file.lua = nil

@@ -183,6 +183,9 @@ local function commit_instance(plan, scope)
     merge.run(plan, instance, scope)
     instance.hooks = scope.code.language == "lua" and instance.globals or scope.hooks
     instance.declared = scope.declared
+    if scope.beside or instance.beside then
+      instance.beside = scope.beside
+    end
     sweep.look_through_owner(plan.sweep, instance)
   end
   instance.suspended, instance.failures = false, 0

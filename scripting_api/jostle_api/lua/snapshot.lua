@@ -204,6 +204,10 @@ function snapshot.take(scope)
   return values
 end
 
+function snapshot.initial_global(values, name)
+  return values[values.shape.slot_of[snapshot.GLOBALS][name]]
+end
+
 function snapshot.initial_param(values, name)
   return values[values.shape.slot_of[PARAMS][name]]
 end

@@ -2,7 +2,6 @@
 
 local containers = require("behavior.containers")
 local counters = require("behavior.counters")
-local dispatch = require("dispatch")
 local states = require("behavior.states")
 local variables = require("behavior.variables")
 local waits = require("behavior.waits")
@@ -57,7 +56,7 @@ end
 
 --- Cancels the frames that cannot go on, and gives the `on enter` handlers to start afresh.
 local function carry_frames(instance, old_plan, notes)
-  local machine, plan, afresh = instance.machine, instance.behavior.plan, {}
+  local machine, plan, afresh = instance.machine, instance.plan, {}
   waits.cancel(machine, function(frame)
     local old, new = old_plan.by_id[frame.handler], plan.by_id[frame.handler]
     local reason = obstacle(frame, old, new)
@@ -72,29 +71,19 @@ local function carry_frames(instance, old_plan, notes)
   return afresh
 end
 
-local function carry_counters(machine, old_plan, behavior)
-  for key, number in pairs(behavior.plan.counter_numbers) do
-    if old_plan.counter_numbers[key] then
-      counters.copy(machine.counts, old_plan.counter_numbers[key], behavior.counts, number)
-    end
-  end
-  machine.counts = behavior.counts
-end
-
---- `instance.behavior` is the new code already. Returns notes on what could not be kept.
-return function(instance, old)
-  local machine, plan, notes = instance.machine, instance.behavior.plan, {}
-  local afresh = carry_frames(instance, old.plan, notes)
+--- `instance.plan` is the new code already. Returns notes on what could not be kept.
+return function(instance, old_plan)
+  local machine, plan, notes = instance.machine, instance.plan, {}
+  local afresh = carry_frames(instance, old_plan, notes)
   local first, lost = plan.states[1], machine.state and not plan.live[machine.state]
   if lost then
     local outcome = first and ", so " .. first .. " is entered" or ""
     notes[#notes + 1] = "the state " .. machine.state .. " is gone" .. outcome
     machine.state = nil
   end
-  dispatch.refresh(instance) -- its group's loops still have the old code's hooks
-  states.aim_tick(instance)
-  carry_counters(machine, old.plan, instance.behavior)
-  variables.adopt(instance, old)
+  states.take_hooks(instance)
+  counters.carry(machine, old_plan, plan)
+  variables.adopt(instance, old_plan)
   if first and not machine.state and instance.started then
     states.enter(instance, first)
   end

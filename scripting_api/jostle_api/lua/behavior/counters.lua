@@ -1,7 +1,7 @@
 -- `after` and `every`, which count the ticks in which they are reached.
 --
 -- A counter is three numbers of an array, `counts`, and is known by its number there, from 0. Those
--- of a behavior's handlers share `machine.counts`, so that a tick touches one piece of memory. A fn
+-- of a behavior's handlers are the items of its machine, so that a tick touches little memory. A fn
 -- may be a module's, which no plan knows of: its counters are in `machine.fn_counts`, by key.
 
 local clock = require("clock")
@@ -17,17 +17,38 @@ function counters.reset(counts, number)
   counts[at + TICKS], counts[at + COUNTED_AT], counts[at + LATE] = 0, -1, 0
 end
 
-function counters.new(how_many)
-  local counts = new_table(how_many * WIDTH, 0)
+--- The table has room for so many `fields` too.
+function counters.new(how_many, fields)
+  local counts = new_table(how_many * WIDTH, fields or 0)
   for number = 0, how_many - 1 do
     counters.reset(counts, number)
   end
   return counts
 end
 
-function counters.copy(from, from_number, to, to_number)
-  for place = 1, WIDTH do
-    to[to_number * WIDTH + place] = from[from_number * WIDTH + place]
+--- A copy of a machine's counts alone.
+function counters.counts_of(machine)
+  local counts = {}
+  for place = 1, #machine do
+    counts[place] = machine[place]
+  end
+  return counts
+end
+
+--- Gives a machine the counters of a new plan. Those that the old one had too go on.
+function counters.carry(machine, old_plan, plan)
+  local old = counters.counts_of(machine)
+  for place = #old, 1, -1 do
+    machine[place] = nil
+  end
+  for number = 0, plan.counter_count - 1 do
+    counters.reset(machine, number)
+  end
+  for key, number in pairs(plan.counter_numbers) do
+    local old_number = old_plan.counter_numbers[key]
+    for place = 1, old_number and WIDTH or 0 do
+      machine[number * WIDTH + place] = old[old_number * WIDTH + place]
+    end
   end
 end
 
@@ -78,7 +99,7 @@ local NONE = {}
 
 --- Lets a machine's counters count again, although the clock stands still.
 function counters.forget_tick(machine)
-  forget_tick(machine.counts or NONE)
+  forget_tick(machine)
   for _, counts in pairs(machine.fn_counts or NONE) do
     forget_tick(counts)
   end

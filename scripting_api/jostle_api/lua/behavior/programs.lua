@@ -1,12 +1,12 @@
--- Joins a compiled behavior to the runtime: indexes its plan, and makes an instance's hooks.
+-- Joins a compiled behavior to the runtime: indexes its plan, and makes its hooks.
 --
--- `instance.behavior` holds the plan and the instance's functions, and is replaced by a reload.
--- `instance.machine` holds what the game has done, as plain data, and stays.
+-- `instance.plan` is the code, which all instances share and a reload replaces. `instance.machine`
+-- holds what the game has done, as plain data, and stays.
 
 local adopt = require("behavior.adopt")
 local clock = require("clock")
+local counters = require("behavior.counters")
 local dispatch = require("dispatch")
-local new_table = require("platform").new_table
 local states = require("behavior.states")
 local variables = require("behavior.variables")
 local waits = require("behavior.waits")
@@ -15,41 +15,19 @@ local programs = {}
 
 local fire, running = states.fire, dispatch.running
 
-local function append(lists, key, item)
-  lists[key] = lists[key] or {}
-  table.insert(lists[key], item)
+-- That a machine comes to have, so that its table need not grow.
+local MACHINE_FIELDS, STATEFUL_FIELDS = 4, 8
+
+local function new_machine(counter_count, has_states)
+  local machine = counters.new(counter_count, has_states and STATEFUL_FIELDS or MACHINE_FIELDS)
+  machine.waiting, machine.entries, machine.entered = waits.NONE, 0, clock.tick
+  return machine
 end
 
---- Adds to a plan the indexes that running it needs.
-function programs.plan(plan)
-  plan.by_id, plan.by_trigger, plan.counter_numbers, plan.is_late = {}, {}, {}, {}
-  local counter_count = 0
-  plan.live, plan.counters_of = { [states.NONE] = {} }, {}
-  for _, state in ipairs(plan.states) do
-    plan.live[state], plan.counters_of[state] = {}, {}
-  end
-  for index, handler in ipairs(plan.handlers) do
-    handler.index, plan.by_id[handler.id] = index, handler
-    append(plan.by_trigger, handler.trigger, handler)
-    for _, live in pairs(handler.state and { plan.live[handler.state] } or plan.live) do
-      append(live, handler.trigger, handler)
-    end
-    for _, key in ipairs(handler.counters or {}) do
-      plan.counter_numbers[key] = counter_count
-      if handler.state then
-        append(plan.counters_of, handler.state, counter_count)
-      end
-      counter_count = counter_count + 1
-    end
-  end
-  for _, initialiser in ipairs(plan.initialisers) do
-    plan.is_late[initialiser.name] = true
-  end
-  return plan
-end
-
-local function new_machine(counts)
-  return { waiting = {}, busy = {}, counts = counts, entries = 0, entered = clock.tick }
+--- Gives a new instance what its handlers need. Made now, that lies beside its variables.
+function programs.begin(instance, plan)
+  instance.plan, instance.machine = plan, new_machine(plan.counter_count, plan.states[1])
+  variables.begin(instance)
 end
 
 -- The length of the frame whose handlers are running, if any are.
@@ -59,32 +37,24 @@ function programs.dt()
   return frame_dt or clock.dt
 end
 
--- The hooks that all instances share. Each acts for the one that is running.
+-- The hooks that all behaviors share. Each acts for the one that is running.
 local common = {}
 
 function common.prepare()
-  local instance = running.instance
-  instance.behavior = instance.hooks.behavior
-  instance.machine = new_machine(instance.behavior.counts)
-  states.aim_tick(instance)
-  variables.prepare(instance)
+  variables.prepare(running.instance)
 end
 
 function common.adopt()
   local instance = running.instance
-  local old = instance.behavior
-  if not old then
-    common.prepare()
-    return {}
-  end
-  instance.behavior = instance.hooks.behavior
+  local old = instance.plan
+  instance.plan = instance.program.plan
   return (adopt(instance, old))
 end
 
 function common.start()
   local instance = running.instance
   fire(instance, "start")
-  local first = instance.behavior.plan.states[1]
+  local first = instance.plan.states[1]
   if first and not instance.machine.state then
     states.enter(instance, first)
   end
@@ -92,8 +62,15 @@ end
 
 common.wake = waits.resume_due -- is given its instance
 
--- `states.aim_tick` replaces this hook wherever something simpler will do.
-common.fixed_update = states.any_tick
+function common.fixed_update(node)
+  local instance = running.instance
+  local live = states.live(instance, "tick")
+  if live[2] then
+    fire(instance, "tick")
+  elseif not waits.holds_up(instance.machine, live[1]) then
+    live[1].run(node) -- the caller's protection is enough for one handler
+  end
+end
 
 function common.update(_, dt)
   frame_dt = dt
@@ -128,21 +105,63 @@ for hook, trigger in pairs(TRIGGER_OF) do
   end
 end
 
---- `globals` is the table that the factory has just filled with initial values, and `counts` the
---- handlers' counters, if they have any.
-function programs.hooks(plan, handlers, initialisers, globals, counts)
-  local hooks = new_table(0, #plan.hooks + 2)
-  hooks.behavior = {
-    plan = plan, handlers = handlers, initialisers = initialisers, first_globals = globals,
-    origins = {}, counts = counts,
-  }
-  for i = 1, #plan.hooks do
-    local name = plan.hooks[i]
+--- The handler itself, if it is the only one in `handlers` and always runs to its end.
+local function lone(handlers)
+  local only = not handlers[2] and handlers[1]
+  return only and not only.argument and only.waits == 0 and only.run
+end
+
+--- The tick's hook does only what the state needs, which is often one handler or nothing.
+local function hooks_for(plan, live)
+  local hooks = {}
+  for _, name in ipairs(plan.hooks) do
     local listening = plan.by_trigger[TRIGGER_OF[name]]
-    hooks[name] = listening and not listening[1].state and states.lone(hooks.behavior, listening)
-      or common[name]
+    hooks[name] = listening and not listening[1].state and lone(listening) or common[name]
   end
+  -- False keeps the key, so that the JIT sees one layout of hooks in every state.
+  hooks.fixed_update = live.tick and (lone(live.tick) or common.fixed_update) or false
   return hooks
+end
+
+local function append(lists, key, item)
+  lists[key] = lists[key] or {}
+  table.insert(lists[key], item)
+end
+
+local function add_handler(plan, handler)
+  plan.by_id[handler.id] = handler
+  append(plan.by_trigger, handler.trigger, handler)
+  for _, live in pairs(handler.state and { plan.live[handler.state] } or plan.live) do
+    append(live, handler.trigger, handler)
+  end
+  for _, key in ipairs(handler.counters or {}) do
+    plan.counter_numbers[key] = plan.counter_count
+    if handler.state then
+      append(plan.counters_of, handler.state, plan.counter_count)
+    end
+    plan.counter_count = plan.counter_count + 1
+  end
+end
+
+--- Adds to a plan its functions, and the indexes that running it needs.
+function programs.plan(plan, handlers, initialisers)
+  plan.by_id, plan.by_trigger, plan.counter_numbers, plan.counter_count = {}, {}, {}, 0
+  plan.live, plan.counters_of, plan.hooks_in, plan.late = { [states.NONE] = {} }, {}, {}, {}
+  for _, state in ipairs(plan.states) do
+    plan.live[state], plan.counters_of[state] = {}, {}
+  end
+  for index, handler in ipairs(plan.handlers) do
+    handler.run = handlers[index]
+    add_handler(plan, handler)
+  end
+  for state, live in pairs(plan.live) do
+    plan.hooks_in[state] = hooks_for(plan, live)
+  end
+  plan.first_hooks = plan.hooks_in[states.NONE]
+  for index, initialiser in ipairs(plan.initialisers) do
+    initialiser.run, plan.late[initialiser.name] = initialisers[index], index
+  end
+  return plan
 end
 
 --- Lets other scripts call the fns that stand beside a behavior. Its own replace them.
@@ -155,7 +174,7 @@ function programs.offer(beside, globals)
   return beside
 end
 
-local machine_of_lua_callers = new_machine()
+local machine_of_lua_callers = new_machine(0)
 
 --- The instance of a module, which belongs to none: it stands for whichever is running.
 programs.caller = setmetatable({}, {
@@ -170,9 +189,9 @@ function programs.acting(instance)
 end
 
 --- What `use` offers of a file of bare members: its consts, and the fns called `names`.
-function programs.export(factory, names)
+function programs.export(plan, names)
   local globals, offered = {}, {}
-  factory(programs.caller, globals, offered, {})
+  plan.factory(programs.caller, globals, offered, {})
   for _, name in ipairs(names) do
     offered[name] = globals[name]
   end

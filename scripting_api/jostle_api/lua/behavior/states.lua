@@ -16,7 +16,7 @@ states.NONE = ""
 
 --- The handlers for `trigger` that are live now: the behavior's own, then its state's.
 function states.live(instance, trigger)
-  return instance.behavior.plan.live[instance.machine.state or states.NONE][trigger]
+  return instance.plan.live[instance.machine.state or states.NONE][trigger]
 end
 
 local function matches(handler, subject)
@@ -29,9 +29,8 @@ end
 
 --- Starts one handler, unless it is an `on tick` that is still waiting.
 function states.start(instance, handler, other, detail)
-  if not instance.machine.busy[handler.id] then
-    local run = instance.behavior.handlers[handler.index]
-    dispatch.call(instance, handler.trigger, run, instance.node, other, detail)
+  if not waits.holds_up(instance.machine, handler) then
+    dispatch.call(instance, handler.trigger, handler.run, instance.node, other, detail)
   end
 end
 
@@ -57,41 +56,21 @@ function states.fire(instance, trigger, subject, other, detail)
   end
 end
 
---- The handler itself, if it is the only one in `handlers` and always runs to its end.
-function states.lone(behavior, handlers)
-  local only = not handlers[2] and handlers[1]
-  return only and not only.argument and only.waits == 0 and behavior.handlers[only.index]
-end
-
---- The tick's hook for any state that has a handler for it.
-function states.any_tick(node)
-  local instance = dispatch.running.instance
-  local live = states.live(instance, "tick")
-  if live[2] then
-    states.fire(instance, "tick")
-  elseif not instance.machine.busy[live[1].id] then
-    -- The caller's protection is enough for one handler.
-    instance.behavior.handlers[live[1].index](node)
-  end
-end
-
---- Makes the tick's hook do only what the state needs, which is often one handler or nothing.
-function states.aim_tick(instance)
-  local live = states.live(instance, "tick")
-  local hook = live and (states.lone(instance.behavior, live) or states.any_tick)
-  -- False keeps the key, so that the JIT sees one layout of hooks in every state.
-  instance.hooks.fixed_update = hook or false
+--- Gives an instance the hooks of its state.
+function states.take_hooks(instance)
+  instance.hooks = instance.plan.hooks_in[instance.machine.state or states.NONE]
+  dispatch.refresh(instance)
 end
 
 function states.enter(instance, name)
   local machine = instance.machine
   machine.state, machine.entered, machine.entries = name, clock.tick, machine.entries + 1
   machine.leaving = nil
-  local numbers = instance.behavior.plan.counters_of[name]
+  local numbers = instance.plan.counters_of[name]
   for i = 1, #numbers do
-    counters.reset(machine.counts, numbers[i])
+    counters.reset(machine, numbers[i])
   end
-  states.aim_tick(instance)
+  states.take_hooks(instance)
   states.fire(instance, "enter")
 end
 

@@ -27,7 +27,7 @@ local expects, sides = 0, {}
 local taps, keys_changed = {}, false
 
 function testing.begin(subject, number)
-  instance, body, frame = subject, subject.hooks.tests()[number], { due = clock.tick }
+  instance, body, frame = subject, subject.plan.tests()[number], { due = clock.tick }
 end
 
 function testing.suspend(wait, locals, seconds)

@@ -10,7 +10,7 @@ local text = require("text")
 local timers = require("timers")
 local words = require("behavior.words")
 
-local waits = {}
+local waits = { NONE = {} } -- the frames of every machine that has never waited
 
 local MAX_WAITING = 64
 
@@ -35,6 +35,9 @@ local spare = nil
 --- Suspends a run for `seconds`, or until the next tick if that is later.
 function waits.suspend(instance, id, wait, locals, seconds)
   local machine = instance.machine
+  if machine.waiting == waits.NONE then
+    machine.waiting = new_table(1, 0)
+  end
   local waiting = machine.waiting
   if #waiting >= MAX_WAITING then
     words.fail("cannot wait: %d runs of this behavior's handlers are waiting already", MAX_WAITING)
@@ -43,8 +46,24 @@ function waits.suspend(instance, id, wait, locals, seconds)
   local frame = spare or new_table(0, 4)
   frame.handler, frame.wait, frame.due, frame.locals = id, wait, due, locals
   waiting[#waiting + 1], spare = frame, nil
-  machine.busy[id] = instance.behavior.plan.by_id[id].trigger == "tick" or nil
   timers.wake(instance, due)
+end
+
+--- Whether this is an `on tick` handler that is still waiting, and so does not start again.
+function waits.holds_up(machine, handler)
+  if handler.waits == 0 or handler.trigger ~= "tick" then
+    return false
+  end
+  local waiting = machine.waiting
+  if not waiting[2] then -- without a loop, for the JIT
+    return waiting[1] ~= nil and waiting[1].handler == handler.id
+  end
+  for i = 1, #waiting do
+    if waiting[i].handler == handler.id then
+      return true
+    end
+  end
+  return false
 end
 
 local function take_out(machine, place)
@@ -55,7 +74,6 @@ local function take_out(machine, place)
   else
     waiting[place] = nil -- without a loop, for the JIT
   end
-  machine.busy[frame.handler] = nil
   return frame
 end
 
@@ -72,7 +90,7 @@ function waits.cancel(machine, is_cancelled)
 end
 
 function waits.cancel_state(instance, state)
-  local machine, by_id = instance.machine, instance.behavior.plan.by_id
+  local machine, by_id = instance.machine, instance.plan.by_id
   for place = #machine.waiting, 1, -1 do
     if by_id[machine.waiting[place].handler].state == state then
       take_out(machine, place)
@@ -81,11 +99,10 @@ function waits.cancel_state(instance, state)
 end
 
 local function resume(instance, place)
-  local frame, behavior = take_out(instance.machine, place), instance.behavior
-  local handler = behavior.plan.by_id[frame.handler]
-  local run = behavior.handlers[handler.index]
+  local frame = take_out(instance.machine, place)
+  local handler = instance.plan.by_id[frame.handler]
   spare = frame
-  dispatch.call(instance, handler.trigger, run, instance.node, nil, nil, frame)
+  dispatch.call(instance, handler.trigger, handler.run, instance.node, nil, nil, frame)
   spare = nil
 end
 
