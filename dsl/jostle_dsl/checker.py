@@ -224,7 +224,7 @@ class _Checker:
             self._variables.assign(binding, value)
         elif field := self._field_of(target):
             name = field.type.removesuffix("?")
-            nullable = field.optional or name != field.type
+            nullable = field.optional or field.resettable or name != field.type
             if not fits(value, name + _ALSO_WRITTEN_AS.get(name, "") + "?" * nullable, host=True):
                 message = f"`{field.name}` must be {describe(name)}, not {describe(value.name)}"
                 self._report.refuse(node.value.span, message, value)

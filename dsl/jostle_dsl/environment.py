@@ -53,6 +53,7 @@ class Field:
     writable: bool = True
     doc: str = ""
     aliases: Sequence[str] = ()
+    resettable: bool = False  # may be given none, though it never reads as none
     copied: bool = False  # a list or a map, of which each read gives a new copy
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from hashlib import blake2b
 from typing import TYPE_CHECKING, Any
 
@@ -34,7 +35,7 @@ from jostle_api.limits import Limits
 from jostle_api.runtime import Failure, Runtime
 from jostle_api.values import Handle
 from jostle_api.wire import Remains
-from jostle_physics.errors import BadValueError
+from jostle_physics.errors import BadValueError, JostleError
 from jostle_physics.settings import WorldSettings
 from jostle_physics.simulation import Simulation
 from jostle_physics.state import StateTable
@@ -72,6 +73,7 @@ class Game:
         self.levels: Levels = Levels(self)
         self._chosen_seed, self._vm = seed, vm
         self._last_seconds: Mapping[str, float] | None = None  # once it is closed
+        self._last_variables: bytes | None = None  # likewise
         self.adopted: Adopted | None = None  # only in a game's own space
         self._make_world(scene, folder, space)
         if space is not None:
@@ -158,7 +160,7 @@ class Game:
         digest.update(ascii((self.ticker.tick, colors, list(self.nodes.doomed))).encode())
         saved = sorted(self.saves.texts.items())
         digest.update(ascii((saved, self.view.state(), self.ticker.physics_steps)).encode())
-        digest.update(self.runtime.state_bytes())
+        digest.update(self._last_variables or self.runtime.state_bytes())
         return digest.hexdigest()
 
     def seconds_by_script(self) -> Mapping[str, float]:
@@ -166,9 +168,11 @@ class Game:
         return self.runtime.inspect("seconds") if last is None else last
 
     def close(self) -> None:
-        """Free the scripts, and keep what the statistics need of them."""
+        """Free the scripts, and keep what the statistics and the state hash need of them."""
         try:
             self._last_seconds = self.seconds_by_script()
+            with suppress(JostleError):  # it is closed already, or the scripts are past reading
+                self._last_variables = self.runtime.state_bytes()
         finally:
             self.runtime.close()
             if self.adopted:

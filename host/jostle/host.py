@@ -108,7 +108,7 @@ class Host:
     def close(self) -> None:
         """Stop watching and recording, and free the scripts.
 
-        The log, the nodes and `stats` stay readable.
+        The log, the nodes, `stats` and `state_hash` stay readable.
         """
         self._lifetime.end()
 

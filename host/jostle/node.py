@@ -180,9 +180,9 @@ class Node(Handle, MotionFields, FootingFields):
         lambda node: node._entity.enabled,
         lambda node, on: node._game.population.set_enabled(node._entity, values.boolean(on)),
     )
-    layer: NodeField[str, str] = NodeField(
+    layer: NodeField[str, str | None] = NodeField(
         "string",
-        "One of the world's layers.",
+        "One of the world's layers. Writing none has it follow from the components again.",
         lambda node: node._entity.layer,
         lambda node, layer: node._game.physics.set_layer(node._entity, layer),
     )

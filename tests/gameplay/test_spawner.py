@@ -159,3 +159,14 @@ def test_a_reload_edits_it_and_the_run_replays(game):
     host.close()
     with jostle.replay(game.root / "run.jsonl").host as again:
         assert again.state_hash() == final
+
+
+@pytest.mark.parametrize("is_written_later", [False, True])
+@pytest.mark.parametrize(("prefab", "name"), [("parts/die.json", "die"), ("ragdoll", "ragdoll")])
+def test_a_prefab_may_be_a_file_or_a_setup(game, prefab, name, is_written_later):
+    game.write("parts/die.json", '{"name": "die", "body": {}}')
+    host = start(game, prefab="marble" if is_written_later else prefab, burst=2, rate=0)
+    if is_written_later:
+        host.find("s").spawner.prefab = prefab
+    host.step(2)
+    assert len(host.api.find_all(name)) == 2

@@ -376,3 +376,18 @@ def test_a_nodes_methods_take_any_spelling(game):
     node = game.start({"name": "box", "tags": ["loot"], "body": {}}).find("box")
     assert node.hasTag("loot")
     assert node.getcomponent("RigidBody").mass == 1
+
+
+@pytest.mark.parametrize("dimensions", [2, 3])
+def test_a_closed_host_keeps_its_state_hash(game, dimensions):
+    source = "n = 0 function fixed_update() n += 1 end"
+    host = game.run(source, crate("box"), ticks=3, world={"dimensions": dimensions})
+    before = host.state_hash()
+    for _ in range(2):
+        host.close()
+        assert host.state_hash() == before
+
+
+def test_a_behavior_may_reset_a_layer(game):
+    source = 'on start\nself.layer = "enemy"\nself.layer = none\nlog self.layer\nend'
+    assert texts(game.run(source, file="s.behavior")) == ["default"]

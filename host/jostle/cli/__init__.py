@@ -4,11 +4,12 @@ import gc
 import sys
 from collections.abc import Iterable
 from importlib import import_module
-from typing import Annotated, Final
+from itertools import takewhile
+from typing import Annotated, Final, cast
 
 import typer
 
-from jostle.cli.terminal import prepare_streams
+from jostle.cli.terminal import Status, Terminal, prepare_streams
 
 # In the order of the help. Each is a function in the module of the same name.
 COMMANDS: Final = (
@@ -57,11 +58,29 @@ def _put_off_the_first_collection() -> None:
     gc.callbacks.append(resume)
 
 
+def _run_for_json(app: typer.Typer) -> None:
+    """Report a wrong call as the commands report their own mistakes, which typer would not."""
+    # Typer does not export this base of its parser's errors.
+    usage_error = cast("type[typer.BadParameter]", typer.BadParameter.__base__)
+    try:
+        sys.exit(app(prog_name="jostle", standalone_mode=False))
+    except usage_error as error:
+        from jostle.cli.mistakes import show_mistake
+        from jostle.cli.problems import Problem
+
+        show_mistake(Terminal(as_json=True), Problem("call", error.format_message()))
+        sys.exit(Status.WRONG_CALL)
+
+
 def main() -> None:
     _put_off_the_first_collection()
     prepare_streams()
     named = [name for name in sys.argv[1:2] if name in COMMANDS]
     try:
-        make_app(named or COMMANDS)(prog_name="jostle")
+        app = make_app(named or COMMANDS)
+        if "--json" in takewhile("--".__ne__, sys.argv[1:]):
+            _run_for_json(app)
+        else:
+            app(prog_name="jostle")
     finally:
         gc.freeze()  # or Python searches once more as it exits

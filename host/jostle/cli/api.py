@@ -23,6 +23,7 @@ def api(
     ] = None,
     builtins: options.Builtins = None,
     as_json: options.AsJson = False,
+    _vm: options.UnusedVm = None,
 ) -> None:
     """List all that scripts and scenes can name, or explain one name."""
     from jostle.reference import gather

@@ -26,6 +26,7 @@ def fmt(
         typer.Option("--check", help="Change nothing, and exit with 1 if a file would change."),
     ] = False,
     as_json: options.AsJson = False,
+    _vm: options.UnusedVm = None,
 ) -> None:
     """Format behaviors: two-space indents and even spacing, with comments and meaning kept."""
     with command_terminal(Path(), as_json=as_json) as terminal:

@@ -15,6 +15,7 @@ def lsp(
         bool, typer.Option("--stdio", help="Talk over stdin and stdout, as it does anyway.")
     ] = True,
     builtins: options.Builtins = None,
+    _vm: options.UnusedVm = None,
 ) -> None:
     """Serve an editor with diagnostics, completion and more for .behavior files."""
     from jostle.cli.game_builtins import import_builtins

@@ -36,11 +36,14 @@ def command_terminal(scene: Path, *, as_json: bool) -> Iterator[Terminal]:
         if fault := terminal.stdout.fault:
             raise Mistake(Problem("output", f"the output cannot be written ({fault.strerror})"))
     except JostleError as error:
-        problem = _problem(error, scene if scene.is_dir() else scene.parent)
-        show_problems(terminal.problems, [problem])
-        if as_json:
-            terminal.write_json({"errors": [problem.as_json()]})
+        show_mistake(terminal, _problem(error, scene if scene.is_dir() else scene.parent))
         raise typer.Exit(Status.WRONG_CALL) from None
+
+
+def show_mistake(terminal: Terminal, problem: Problem) -> None:
+    show_problems(terminal.problems, [problem])
+    if terminal.as_json:
+        terminal.write_json({"errors": [problem.as_json()]})
 
 
 def file_problem(code: str, error: FileError | SceneError, folder: Path = Path()) -> Problem:

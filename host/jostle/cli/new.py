@@ -21,6 +21,7 @@ _TEMPLATE = Path(__file__).parents[1] / "template"
 def new(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="The folder for the game.")],
     as_json: options.AsJson = False,
+    _vm: options.UnusedVm = None,
 ) -> None:
     """Make a small playable game, with Lua stubs and editor settings. No file is overwritten."""
     from jostle.stubs.files import settings_files, stub_files

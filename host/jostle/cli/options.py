@@ -21,6 +21,10 @@ Vm = Annotated[
     VmName | None,
     typer.Option(case_sensitive=False, help="The Lua VM. By default LuaJIT, where there is one."),
 ]
+UnusedVm = Annotated[
+    VmName | None,
+    typer.Option("--vm", case_sensitive=False, help="Has no effect: no script runs here."),
+]
 Builtins = Annotated[
     list[str] | None,
     typer.Option(

@@ -19,6 +19,7 @@ def stubs(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="The game's folder.")] = Path(),
     builtins: options.Builtins = None,
     as_json: options.AsJson = False,
+    _vm: options.UnusedVm = None,
 ) -> None:
     """Write LuaLS annotations, the scene's JSON Schema, and any missing editor settings."""
     from jostle.stubs.files import settings_files, stub_files

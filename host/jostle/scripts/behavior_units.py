@@ -39,7 +39,15 @@ def describe_host(catalogue: Catalogue, limits: Limits) -> Environment:
     methods = [each for each in catalogue if each.name.startswith("node.")]
     node = Record(
         [
-            Field(name, each.kind, each.optional, each.writable, each.doc, copied=name == "tags")
+            Field(
+                name,
+                each.kind,
+                each.optional,
+                each.writable,
+                each.doc,
+                resettable=name == "layer",
+                copied=name == "tags",
+            )
             for name, each in NODE_FIELDS.items()
         ],
         [_method(each) for each in methods],
