@@ -57,9 +57,13 @@ class Adopted:
         for entity in self._adoption.catch_up(weighed):
             self._game.population.destroy(entity)
 
+    @property
+    def _may_take_turn(self) -> bool:
+        return self._is_games_turn and not self._adoption.world.is_calling_back
+
     def refresh(self, entity: Entity) -> None:
         """Make one node and its body agree, for the game's Python, which may use either."""
-        if self._is_games_turn:
+        if self._may_take_turn:
             self._adoption.give_motion(entity)
             self._adoption.take_inertia(entity)
 
@@ -69,7 +73,7 @@ class Adopted:
 
         With `arguments`, the turn is one call of a builtin.
         """
-        if not self._is_games_turn:
+        if not self._may_take_turn:
             yield
             return
         nodes = (each._entity for each in arguments or () if isinstance(each, Node))

@@ -108,6 +108,7 @@ def _take_in_files(host: Host) -> ReloadReport:
 def _busy(game: Game, action: str) -> Iterator[None]:
     if game.is_busy or game.runtime.is_running:
         raise JostleError(f"cannot {action} from inside a tick or a script's call")
+    game.physics.refuse_in_mid_step(action)
     game.is_busy = True
     try:
         if game.adopted:

@@ -11,11 +11,13 @@ from jostle_physics.rigs import Rigs
 from jostle_physics.settings import WorldSettings
 from jostle_physics.state import STRIDE, StateTable
 from jostle_physics.vectors import Vec3
+from jostle_physics.world import World
 
 
 class Arranging:
     settings: WorldSettings
     table: StateTable
+    world: World
     layers: Layers
     rigs: Rigs
     by_row: dict[int, Entity]
@@ -94,7 +96,7 @@ class Arranging:
 
     def sync(self) -> None:
         """Take in the poses that were written to the table. Every call that needs it does this."""
-        if self._moved[0]:
+        if self._moved[0] and not self.world.is_calling_back:
             for row in self.table.take_moved():
                 self.rigs.moved(self.by_row[row], at_once=False)
             self.rigs.weigh()

@@ -312,9 +312,9 @@ class Simulation(Arranging):
 
     def refuse_in_mid_step(self, deed: str) -> None:
         """For what a game's own engine callback must not do: it would be lost, or abort."""
-        if self._is_stepping:
+        if self._is_stepping or self.world.is_calling_back:
             raise JostleError(
-                f"cannot {deed} from a collision handler, while the engine steps; "
+                f"cannot {deed} from a collision handler, while the engine is busy; "
                 "emit an event there, and do it in `host.on` or in a script's `on_event`"
             )
 

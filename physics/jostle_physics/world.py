@@ -243,6 +243,11 @@ class World(ABC):
     def native(self) -> object:
         """The engine's own world."""
 
+    @property
+    def is_calling_back(self) -> bool:
+        """Whether the engine is waiting for a game's callback, and can only be asked questions."""
+        return False
+
     @abstractmethod
     def set_gravity(self, gravity: Vec3) -> None:
         """Change gravity, and wake every body."""

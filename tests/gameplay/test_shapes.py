@@ -205,3 +205,13 @@ def test_a_bouncing_ccd_body_stays_in_a_pen(start, shape, heading):
     host = start(pen, crate("a", body=body, collider=dart, rotation=25))
     host.step(60)
     assert max(map(abs, host.find("a").position)) < 5
+
+
+@pytest.mark.parametrize(
+    "ground", [{"shape": "mesh", "points": CUP}, {"shape": "heightfield", "heights": [0, 0.1, 0]}]
+)
+def test_an_ignored_body_falls_through_what_is_concave(start, ground):
+    host = start(land(**ground), ball((0.1, 2)))
+    host.api.physics.ignore_pair("land", "a")
+    host.step(90)
+    assert host.find("a").vy == approx(1.5 * host.api.gravity().y)

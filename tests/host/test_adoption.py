@@ -238,7 +238,7 @@ def test_a_handler_may_not_edit_a_node_but_may_ask_for_that(game, space, floor, 
     host.on("landed", lambda _: done.append(MID_STEP_EDITS[edit](host, node)))
     while not refusals and host.tick < 30:
         host.step()
-    assert "while the engine steps" in refusals[0]
+    assert "from a collision handler" in refusals[0]
     assert len(done) == 1
 
 

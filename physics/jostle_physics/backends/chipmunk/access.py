@@ -16,6 +16,7 @@ import numpy as np
 import pymunk
 from numpy.typing import NDArray
 
+from jostle_physics.backends.chipmunk.callbacks import Uncopied
 from jostle_physics.backends.chipmunk.records import Solid
 from jostle_physics.backends.rows import pairs
 from jostle_physics.world import BodyDef, Floats, Rows
@@ -112,7 +113,7 @@ class PublicAccess(Access):
     def add_drag(self, rows: Rows, drag: Floats) -> None:
         self._drag = dict(zip(self.bodies(rows).natives, drag.tolist(), strict=True))
         for body in self._drag:
-            body.velocity_func = self._integrate
+            body.velocity_func = Uncopied(self._integrate)
 
     def end_drag(self, rows: Rows) -> None:
         self._drag = {}

@@ -6,6 +6,7 @@ from functools import lru_cache
 
 import pymunk
 
+from jostle_physics.backends.chipmunk.callbacks import is_calling_back
 from jostle_physics.backends.chipmunk.ray_notes import RayNotes
 from jostle_physics.backends.chipmunk.records import FIRST_GROUP, Fixture, Solid
 from jostle_physics.vectors import Vec3, rotate
@@ -61,6 +62,8 @@ class Casts:
         self.notes.set_misfiled(False)
 
     def refile(self) -> None:
+        if not self._misfiled or is_calling_back(self._space):
+            return
         for body in self._misfiled:
             self._space.reindex_shapes_for_body(body)
         self.count_as_filed()

@@ -1,11 +1,14 @@
 """The game's own bodies and shapes, as the back end reads and moves them."""
 
 import math
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Final
 
 import pymunk
 
 from jostle_physics import values
+from jostle_physics.backends.chipmunk.idle_joints import IdleJoints
 from jostle_physics.backends.chipmunk.records import BODY_TYPES, Fixture
 from jostle_physics.errors import BadTypeError, BadValueError
 from jostle_physics.shared import Arrival
@@ -36,27 +39,47 @@ class Guest:
             self.luggage = [*joints, *(each for each in body.shapes if each.space is space)]
         if self.native is not None and self.native.space is space:
             self.luggage.append(self.native)
-        for each in self.luggage:
-            # A `separate` callback of the game's may have removed it by now.
-            if each in space.constraints or getattr(each, "space", None) is space:
-                space.remove(each)
+        with keeping_inertia(self.body):
+            for each in self.luggage:
+                # A `separate` callback of the game's may have removed it by now.
+                if each in space.constraints or getattr(each, "space", None) is space:
+                    space.remove(each)
 
-    def put_back(self, space: pymunk.Space) -> None:
+    def put_back(self, space: pymunk.Space, joints: IdleJoints) -> None:
         luggage, self.luggage = self.luggage, []
-        for each in reversed(luggage):
-            if not isinstance(each, pymunk.Constraint):
-                if each.space is None:
+        with keeping_inertia(self.body):
+            for each in reversed(luggage):
+                if isinstance(each, pymunk.Constraint):
+                    joints.add(each)
+                elif each.space is None:
                     space.add(each)
-            elif each not in space.constraints:
-                space.add(each)
 
 
-def inertia_of(body: pymunk.Body) -> object:
+@contextmanager
+def keeping_inertia(body: pymunk.Body | None) -> Iterator[None]:
+    """The engine weighs a body anew whenever a shape with a density comes or goes."""
+    if body is None or not has_mass(body):
+        yield
+        return
+    before, position = inertia_of(body), body.position
+    yield
+    if inertia_of(body) != before:
+        _, body.mass, body.moment, body.center_of_gravity = before
+        body.position = position
+
+
+def inertia_of(body: pymunk.Body) -> tuple[int, float, float, pymunk.Vec2d]:
     return body.body_type, body.mass, body.moment, body.center_of_gravity
 
 
 def has_mass(body: pymunk.Body) -> bool:
     return body.body_type == pymunk.Body.DYNAMIC and 0 < body.mass < math.inf
+
+
+def allow_new_type(body: pymunk.Body) -> None:
+    """pymunk refuses a jointed body any change between static and kinematic."""
+    if body.constraints:
+        body.body_type = pymunk.Body.DYNAMIC
 
 
 def inspect(native: object, space: pymunk.Space) -> Arrival:

@@ -9,6 +9,7 @@ from typing import Any
 
 import pymunk
 
+from jostle_physics.backends.chipmunk.callbacks import copied_as
 from jostle_physics.backends.chipmunk.structs import address, engine
 from jostle_physics.errors import BadValueError
 
@@ -37,6 +38,9 @@ class Wildcard:
                 self._theirs(arbiter, space, data)
         finally:
             self._ours(arbiter, space, data)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return copied_as(self._theirs)
 
     def reclaim(self) -> None:
         """The game may have set or cleared its callback, which put ours out."""
@@ -69,6 +73,9 @@ class BareCallbacks:
         # A dying space reports partings. The collector runs this first, before it frees anything.
         nothing = ffi.addressof(engine().lib, "DoNothing")
         weakref.finalize(self, _point_at, handler._handler, nothing, nothing)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return copied_as(None)
 
     def divert(self, begin: int, separate: int) -> bool:
         """Have the engine call C functions that live as long as this, if it still calls ours."""

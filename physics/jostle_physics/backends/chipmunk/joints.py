@@ -7,6 +7,7 @@ import pymunk
 from pymunk import Vec2d
 
 from jostle_physics import state
+from jostle_physics.backends.chipmunk.callbacks import Uncopied
 from jostle_physics.backends.chipmunk.records import Solid
 from jostle_physics.backends.drives import LIMIT_SLACK, arrive, narrowed, wanted_drive
 from jostle_physics.state import StateTable
@@ -179,7 +180,7 @@ class Link:
         if self._drive is not None:
             powered = motor.speed is not None or motor.goal is not None
             steered = powered or self._limits is not None
-            self._drive.pre_solve = self._steer if steered else None
+            self._drive.pre_solve = Uncopied(self._steer) if steered else None
             self._driven = (0.0, 0.0)
             self._set_drive(0.0, 0.0)
 

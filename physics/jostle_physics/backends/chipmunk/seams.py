@@ -71,3 +71,24 @@ class Seams:
             each.point_a, each.point_b = (surface, center) if sign > 0 else (center, surface)
         arbiter.contact_point_set = found
         return True
+
+
+class Snags:
+    """The contacts that go unsolved because they are only where pieces join.
+
+    The engine keeps a refusal until the shapes part, so these are the only ones to be taken back.
+    """
+
+    def __init__(self) -> None:
+        self._refused: set[frozenset[pymunk.Shape]] = set()
+
+    def judge(self, arbiter: pymunk.Arbiter, pieces: list[tuple[Seams, pymunk.Shape]]) -> None:
+        shapes = frozenset(arbiter.shapes)
+        if arbiter.process_collision or shapes in self._refused:
+            admitted = all(seams.admit(arbiter, piece) for seams, piece in pieces)
+            arbiter.process_collision = admitted
+            (self._refused.discard if admitted else self._refused.add)(shapes)
+
+    def forget(self, a: pymunk.Shape, b: pymunk.Shape) -> None:
+        if self._refused:
+            self._refused.discard(frozenset((a, b)))

@@ -7,8 +7,15 @@ import pymunk
 
 from jostle_physics import values
 from jostle_physics.backends.chipmunk import guests
-from jostle_physics.backends.chipmunk.guests import TYPE_NAMES, Guest, has_mass, inertia_of
+from jostle_physics.backends.chipmunk.guests import (
+    TYPE_NAMES,
+    Guest,
+    has_mass,
+    inertia_of,
+    keeping_inertia,
+)
 from jostle_physics.backends.chipmunk.handlers import Wildcard
+from jostle_physics.backends.chipmunk.idle_joints import IdleJoints
 from jostle_physics.backends.chipmunk.mirror import Mirror
 from jostle_physics.backends.chipmunk.records import BODY_TYPES, Fixture, Solid
 from jostle_physics.backends.chipmunk.tracing import trace
@@ -19,7 +26,18 @@ from jostle_physics.settings import WorldSettings
 from jostle_physics.shared import Arrival, News, SharedWorld
 from jostle_physics.state import StateTable
 from jostle_physics.vectors import Vec3
-from jostle_physics.world import ALL_LAYERS, BodyDef, ColliderDef, ColliderId, Gap, Rows, StepEvents
+from jostle_physics.world import (
+    ALL_LAYERS,
+    BodyDef,
+    ColliderDef,
+    ColliderId,
+    Gap,
+    JointDef,
+    JointId,
+    Motor,
+    Rows,
+    StepEvents,
+)
 
 
 class SharedChipmunkWorld(ChipmunkWorld, SharedWorld):
@@ -33,6 +51,8 @@ class SharedChipmunkWorld(ChipmunkWorld, SharedWorld):
         self._guests: dict[int, Guest] = {}
         self._rows: dict[object, int] = {}  # of guests, by the game's object
         self._foreign: dict[Fixture, Guest] = {}  # the colliders that the game made
+        self._sweeps.pliable = self._foreign
+        self._idle_joints = IdleJoints(space)
         self._old_colliders: list[ColliderId] = []
         # Shapes whose touches may have begun unheard, and the colliders that were made for them.
         self._stepped: set[pymunk.Shape] = set(space.shapes if space.current_time_step else ())
@@ -69,6 +89,9 @@ class SharedChipmunkWorld(ChipmunkWorld, SharedWorld):
     def set_gravity(self, gravity: Vec3) -> None:
         self._space.gravity = gravity[:2]
         self._wake_all()
+        for body in self._space.bodies:  # the engine means to wake them all, but misses half
+            if body.is_sleeping:
+                body.activate()
 
     def sleep(self, body: int) -> None:
         self._allow_sleep = self._space.sleep_time_threshold < math.inf
@@ -122,7 +145,10 @@ class SharedChipmunkWorld(ChipmunkWorld, SharedWorld):
                 self._drop(fixture)
 
     def dismiss(self, body: int) -> None:
-        del self._rows[self._guests.pop(body).native]
+        guest = self._guests.pop(body)
+        del self._rows[guest.native]
+        if guest.body is not None:
+            self._idle_joints.forget(guest.body)
 
     def set_layer(self, body: int, layer: int, meets: int) -> None:
         guest = self._guests[body]
@@ -238,8 +264,10 @@ class SharedChipmunkWorld(ChipmunkWorld, SharedWorld):
         if guest.body is None and guest.frame is None:
             guest.frame, native.position = native, position[:2]
         if native.body_type != BODY_TYPES[definition.type]:
+            guests.allow_new_type(native)
             native.body_type = BODY_TYPES[definition.type]
-        guest.put_back(self._space)
+        guest.put_back(self._space, self._idle_joints)
+        self._idle_joints.review(native)
         solid = Solid(body, definition, native)
         self._enrol(solid)
         if guest.body is not None:
@@ -255,6 +283,8 @@ class SharedChipmunkWorld(ChipmunkWorld, SharedWorld):
             self._unlock(self._solids[body])
             self._mirror.remove(body)
             guest.take_out(self._space)
+        elif guest is None:
+            self._idle_joints.forget(self._solids[body].body)
         super().remove_body(body)
 
     def native_body(self, body: int) -> Any:
@@ -264,12 +294,32 @@ class SharedChipmunkWorld(ChipmunkWorld, SharedWorld):
         return guest.native or self._space.static_body
 
     def _retype(self, solid: Solid) -> None:
-        wanted = BODY_TYPES[solid.definition.type]
+        native, wanted = solid.body, BODY_TYPES[solid.definition.type]
         if solid.row not in self._guests:
+            for fixture in solid.colliders:
+                self._wake_neighbours(fixture)  # while it still has the type that they lay on
+            guests.allow_new_type(native)
             super()._retype(solid)
-        elif solid.body.body_type != wanted:
-            self._glides.cancel(solid.body)
-            solid.body.body_type = wanted
+        elif native.body_type != wanted:
+            self._glides.cancel(native)
+            shapes = self._lift(solid)  # the engine would leave asleep what lies on it
+            guests.allow_new_type(native)
+            native.body_type = wanted
+            self._space.add(*shapes)
+        self._idle_joints.review(native)
+
+    def _wake_neighbours(self, fixture: Fixture) -> None:
+        super()._wake_neighbours(fixture)
+        for solid in self._touches.neighbours(fixture):
+            solid.body.activate()  # one that nobody adopted has no row to be woken by
+
+    def ignore_pair(self, first: int, second: int, ignored: bool) -> None:
+        one, other = (self._solids.get(row) for row in (first, second))
+        with (
+            keeping_inertia(one.body if one else None),
+            keeping_inertia(other.body if other else None),
+        ):
+            super().ignore_pair(first, second, ignored)
 
     def set_mass(self, body: int, own: float, center: Vec3 | None) -> None:
         super().set_mass(body, own, center)
@@ -312,8 +362,16 @@ class SharedChipmunkWorld(ChipmunkWorld, SharedWorld):
         if guest is not None:
             self._mirror.note(body)
 
-    def add_collider(self, body: int, definition: ColliderDef) -> ColliderId:
-        guest = self._guests.get(body)
+    def _bring_in_frame(self, body: int | None) -> None:
+        """pymunk wants a body in the space if it has a shape, or a constraint with a callback."""
+        guest = None if body is None else self._guests.get(body)
         if guest is not None and guest.frame is not None and guest.frame.space is None:
             self._space.add(guest.frame)
+
+    def add_collider(self, body: int, definition: ColliderDef) -> ColliderId:
+        self._bring_in_frame(body)
         return super().add_collider(body, definition)
+
+    def add_joint(self, definition: JointDef, motor: Motor) -> JointId:
+        self._bring_in_frame(definition.target)
+        return super().add_joint(definition, motor)

@@ -6,6 +6,7 @@ from functools import partial
 import pymunk
 
 from jostle_physics import state
+from jostle_physics.backends.chipmunk.guests import keeping_inertia
 from jostle_physics.backends.chipmunk.records import Solid
 from jostle_physics.backends.chipmunk.touches import Touches
 from jostle_physics.state import STRIDE, StateTable
@@ -60,10 +61,11 @@ def _sleep_together(
     for solid in group:
         solid.body.velocity, solid.body.angular_velocity = (0.0, 0.0), 0.0
         # A contact between a sleeping body and an awake one would corrupt the engine's graph.
-        for fixture in solid.colliders:
-            space.remove(*fixture.live_shapes)
-            space.add(*fixture.live_shapes)
-            touches.survey_later(fixture)
+        with keeping_inertia(solid.body):
+            for fixture in solid.colliders:
+                space.remove(*fixture.live_shapes)
+                space.add(*fixture.live_shapes)
+                touches.survey_later(fixture)
     first.body.sleep()
     for solid in group:
         if solid is not first:

@@ -6,6 +6,7 @@ from typing import Final
 import pymunk
 from pymunk import Vec2d
 
+from jostle_physics.backends.chipmunk.callbacks import Uncopied
 from jostle_physics.backends.chipmunk.joints import Ball, Hinge, Link, Slider
 
 # Stiffness is measured here as (angular frequency * step)². The engine's springs are explicit, and
@@ -50,7 +51,7 @@ def stable_spring(
         spring.damping = math.log1p(damping * give + max(hardness - _EXPLICIT_UP_TO, 0)) / give
 
     spring = pymunk.DampedSpring(target, body, target_anchor, anchor, length, 0.0, 0.0)
-    spring.pre_solve = tune
+    spring.pre_solve = Uncopied(tune)
     return spring
 
 

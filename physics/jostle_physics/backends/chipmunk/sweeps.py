@@ -1,7 +1,7 @@
 """Sweeps and overlaps of any shape. The engine finds what is near, and `convex` does the rest."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from functools import lru_cache
 from typing import Final, NamedTuple
 from weakref import WeakKeyDictionary
@@ -69,6 +69,12 @@ class Sweeps:
         self._casts = casts
         self._slop = slop
         self._known: WeakKeyDictionary[pymunk.Shape, _Piece] = WeakKeyDictionary()
+        self.pliable: Container[Fixture] = ()  # whose shapes may be changed in place
+
+    def _piece_of(self, shape: pymunk.Shape, fixture: Fixture) -> _Piece:
+        if fixture in self.pliable:
+            return _piece(shape)
+        return self._known.get(shape) or self._known.setdefault(shape, _piece(shape))
 
     def _pairings(
         self, probe: Probe, travel: Point, margin: float, only: QueryFilter
@@ -84,8 +90,7 @@ class Sweeps:
                 y + max(ys) + max(travel[1], 0) + pad,
             )
             for shape, fixture in self._casts.inside(bounds, only):
-                piece = self._known.get(shape) or self._known.setdefault(shape, _piece(shape))
-                body = fixture.solid.body
+                piece, body = self._piece_of(shape, fixture), fixture.solid.body
                 fixed, origin = convex.turned(piece[0], body.angle), body.position
                 yield _Pairing(
                     fixture,

@@ -13,9 +13,11 @@ from typing import Any
 import numpy as np
 import pymunk
 
+from jostle_physics.backends.chipmunk.callbacks import Uncopied
 from jostle_physics.backends.chipmunk.one_way import OneWays
 from jostle_physics.backends.chipmunk.overlaps import describe, overlap, within
 from jostle_physics.backends.chipmunk.records import Fixture, Pair, Solid
+from jostle_physics.backends.chipmunk.seams import Snags
 from jostle_physics.backends.chipmunk.shapes import ATTENDED
 from jostle_physics.ledger import Ledger
 from jostle_physics.vectors import Vec3
@@ -60,13 +62,14 @@ class Touches:
         self._parked_rows: Rows | None = None
         self._to_survey: dict[Fixture, None] = {}
         self.attended = 0  # how many times a contact has needed a look before its solve
-        space.on_collision(ATTENDED, pre_solve=self._attend)
+        space.on_collision(ATTENDED, pre_solve=Uncopied(self._attend))
+        self._snags = Snags()
         self.one_ways = OneWays(space, fixtures)
         self._on_seams: set[Pair] = set()  # just begun, and so far only where pieces join
 
     def listen(self) -> None:
         """Take the space's wildcard handler."""
-        self._space.on_collision(begin=self.begin, separate=self.separate)
+        self._space.on_collision(begin=Uncopied(self.begin), separate=Uncopied(self.separate))
 
     def before_step(self) -> None:
         """Get ready for the engine's callbacks."""
@@ -150,13 +153,11 @@ class Touches:
         first, second = self._fixtures.get(a), self._fixtures.get(b)
         sides = [(side, shape) for side, shape in ((first, a), (second, b)) if side is not None]
         arbiter.restitution = max((side.definition.restitution for side, _ in sides), default=0.0)
-        if first and second and self.one_ways.is_passing(first, second):
+        pieces = [(side.seams, shape) for side, shape in sides if side.seams]
+        if not pieces or a.sensor or b.sensor:
             return
-        for side, shape in sides:
-            if side.seams and not (a.sensor or b.sensor):
-                admitted = side.seams.admit(arbiter, shape)
-                if admitted != arbiter.process_collision:
-                    arbiter.process_collision = admitted
+        if not (first and second and self.one_ways.is_passing(first, second)):
+            self._snags.judge(arbiter, pieces)
 
     def brush(
         self,
@@ -174,6 +175,7 @@ class Touches:
 
     def separate(self, arbiter: pymunk.Arbiter, space: pymunk.Space, data: object) -> None:
         a, b = arbiter.shapes
+        self._snags.forget(a, b)
         first, second = self._fixtures.get(a), self._fixtures.get(b)
         if first is None or second is None:
             return

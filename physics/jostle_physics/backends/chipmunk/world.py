@@ -6,6 +6,7 @@ from typing import Final
 
 import numpy as np
 import pymunk
+from pymunk.space import SolverMode
 
 from jostle_physics import state
 from jostle_physics.backends.chipmunk.bounces import Bounces
@@ -86,6 +87,8 @@ class ChipmunkWorld(WorldJoints, WorldQueries):
         space = self._space
         space.collision_slop = _SLOP * self._units_per_metre
         space.collision_bias = ERROR_BIAS
+        # pymunk means to change its default to one whose results depend on the processor.
+        space.solver_mode = SolverMode.BASELINE
         if settings.iterations:
             space.iterations = settings.iterations
         else:

@@ -7,6 +7,7 @@ import pymunk
 
 from jostle_physics.backends.chipmunk import access
 from jostle_physics.backends.chipmunk.barriers import bounds, stop_at
+from jostle_physics.backends.chipmunk.callbacks import is_calling_back
 from jostle_physics.backends.chipmunk.casts import Casts
 from jostle_physics.backends.chipmunk.exchange import Exchange
 from jostle_physics.backends.chipmunk.native_rays import ChipmunkRays, can_cast_natively
@@ -36,6 +37,10 @@ class WorldQueries(World):
     _exchange: Exchange
     _casts: Casts
     _sweeps: Sweeps
+
+    @property
+    def is_calling_back(self) -> bool:
+        return is_calling_back(self._space)
 
     def poses(self, bodies: Rows) -> tuple[Floats, Floats]:
         natives, poses = self._exchange.access.bodies(bodies), np.zeros((len(bodies), 6))
