@@ -8,9 +8,10 @@ from typing import Any, Final
 
 from jostle_api import interrupts, signals
 from jostle_api.limits import MEGABYTE, Limits
+from jostle_api.plain_locale import locale_for
 from jostle_api.portable_state import Lender
 from jostle_api.values import Handle
-from jostle_api.vm import choose_vm, runtime_source
+from jostle_api.vm import can_cap_memory, choose_vm, runtime_source
 from jostle_api.wire import Remains, Wire, encode_text
 from jostle_physics.errors import BadTypeError, BadValueError, JostleError
 from jostle_physics.state import StateTable
@@ -49,7 +50,7 @@ class Bridge:
         self.cause: tuple[str, BaseException] | None = None
         self._wire = Wire(self.signals, node_by_id, max_cells=limits.memory)
         self._interruption: BaseException | None = None
-        self._cap = 2 * limits.memory + _RUNTIME_BYTES
+        self._cap = 2 * limits.memory + _RUNTIME_BYTES if can_cap_memory(self.vm) else None
         self._seconds = 0.0  # spent on calls from Lua
         self._functions: list[tuple[str, Callable[..., object]]] = []
         self._lender: Lender | None = None
@@ -81,8 +82,10 @@ class Bridge:
         ]
         self._lender = Lender(table, self._lua) if self.vm == "lua" else None
         shared = [*chain(*arrays), self._lender and self._lender.lend]
-        self._enter = self._lua.execute(
-            runtime_source(b"boot"), runtime_source, self._called_from_lua, *shared
+        locale = locale_for(self.vm)
+        start, called = locale.into_lua(self._lua.execute), locale.out_of_lua(self._called_from_lua)
+        self._enter = locale.into_lua(
+            start(runtime_source(b"boot"), runtime_source, called, *shared)
         )
 
     def close(self) -> None:
@@ -112,7 +115,7 @@ class Bridge:
         try:
             self.depth = depth + 1
             if is_reading:
-                lua.set_max_memory(0)
+                self._set_capped(lua, False)
             return enter(entry, strings)
         except BaseException as error:
             # Ctrl-C can also strike outside the guard of `_called_from_lua`, and come through lupa.
@@ -121,9 +124,9 @@ class Bridge:
                 interruption = KeyboardInterrupt()
             if depth == 0:
                 self._interruption = None
-                lua.set_max_memory(0)
+                self._set_capped(lua, False)
                 enter(b"recover_from_interrupt", None)
-                lua.set_max_memory(self._cap)
+                self._set_capped(lua, True)
             if interruption is None:
                 raise JostleError(f"the script runtime failed: {error}") from error
             raise interruption from None
@@ -132,10 +135,14 @@ class Bridge:
             if self._lender:
                 self._lender.take_back()
             if is_reading:
-                lua.set_max_memory(self._cap)
+                self._set_capped(lua, True)
             self.crossings += 1
             if self.catch_up:
                 self._catch_up()
+
+    def _set_capped(self, lua: Any, is_capped: bool) -> None:
+        if self._cap:
+            lua.set_max_memory(self._cap if is_capped else 0)
 
     def _catch_up(self) -> None:
         owed, self.catch_up = self.catch_up, None
@@ -148,7 +155,7 @@ class Bridge:
         elif request == _POLL:
             interrupts.raise_if_overdue()
         else:
-            self._lua.set_max_memory(0 if request == _LIFT_CAP else self._cap)
+            self._set_capped(self._lua, request != _LIFT_CAP)
         return self._seconds
 
     def _called_from_lua(

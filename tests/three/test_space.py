@@ -1,9 +1,12 @@
+import multiprocessing
+import os
+
 import numpy as np
 import pytest
 from pytest import approx
 
 from jostle_physics.vectors import UNIT_Z, Vec3, radians, rotate
-from kit import crate, scripted
+from kit import GROUND, crate, scripted
 
 SPACE = {"dimensions": 3, "gravity": "zero"}
 TILTED = {"name": "tilted", "position": [1, 2, 3], "rotation": [90, 90, 0], "scale": 2}
@@ -63,3 +66,29 @@ def test_a_tumbling_body_is_drawn_between_its_ticks(game):
         shown = radians(Vec3(*host.transforms().rotations[0]))
         expected = rotate(UNIT_Z, Vec3(3 * (tick + 0.5) / 60, 0, 0))
         assert rotate(UNIT_Z, shown) == approx(expected, abs=0.005)
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="only a fork loses threads")
+@pytest.mark.filterwarnings("ignore:This process .* is multi-threaded")
+@pytest.mark.parametrize("is_inherited", [False, True])
+def test_a_forked_process_steps_without_the_engines_threads(game, is_inherited):
+    def start():
+        heap = [crate("c", (n % 10, 0.5 + n // 10, 0), collider={}) for n in range(100)]
+        host = game.start(GROUND, *heap, world={"dimensions": 3})
+        host.step()
+        return host
+
+    def go_on(host):
+        host.step(5)
+        return host.state_hash()
+
+    host, forking = start(), multiprocessing.get_context("fork")
+    receiver, sender = forking.Pipe(duplex=False)
+    child = forking.Process(target=lambda: sender.send(go_on(host if is_inherited else start())))
+    child.start()
+    try:
+        assert receiver.poll(60)
+        assert receiver.recv() == go_on(host)
+    finally:
+        child.kill()
+        child.join()

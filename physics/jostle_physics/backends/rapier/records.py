@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import os
+from typing import Final
+
 import rapier3d as rapier
 
 from jostle_physics import state
@@ -20,6 +23,8 @@ __all__ = [
     "to_rotation",
     "to_vec3",
 ]
+
+_FIRST_PROCESS: Final = os.getpid()
 
 
 def to_vec3(vector: rapier.Vec3 | rapier.Point3) -> Vec3:
@@ -68,6 +73,14 @@ class Engine:
         self.colliders: dict[ColliderId, ColliderRecord] = {}
         self.by_handle: dict[rapier.ColliderHandle, ColliderRecord] = {}
         self.queries_stale = False  # whether a collider was added or moved since the last step
+        self._process = _FIRST_PROCESS  # the one that has the engine's worker threads
+
+    def step(self) -> None:
+        if self._process != os.getpid():  # after a fork, it would wait for them for ever
+            self._process = os.getpid()
+            self.native.set_num_threads(1)
+        self.native.step()
+        self.queries_stale = False
 
     def wake(self, row: int) -> None:
         body = self.bodies[row]

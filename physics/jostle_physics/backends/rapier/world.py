@@ -69,15 +69,13 @@ class RapierWorld(World):
         self._exchange.take_pushes()
         self._sleep.before_step()
         substeps = self._joints.begin_tick(dt, substeps)
-        world, slice_dt = self._engine.native, dt / substeps
-        world.integration_parameters.dt = slice_dt
+        slice_dt = self._engine.native.integration_parameters.dt = dt / substeps
         self._bodies.suit_substep(slice_dt)
         self._glides.start(dt)
         for _ in range(substeps):
             self._joints.before_substep(slice_dt)
             self._touches.before_substep(slice_dt)
-            world.step()
-            self._engine.queries_stale = False
+            self._engine.step()
             self._exchange.revive()
             self._touches.after_substep(slice_dt)
             self._joints.after_substep(slice_dt)
