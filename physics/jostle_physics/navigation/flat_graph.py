@@ -38,7 +38,8 @@ class _Fan:
         """The most hopeful ones, and twice as many each time."""
         last = min(self.batch, len(self.ends)) - 1
         best = self.hopes <= np.partition(self.hopes, last)[last]
-        taken, self.ends, self.hopes = self.ends[best], self.ends[~best], self.hopes[~best]
+        taken: Rows = self.ends[best]
+        self.ends, self.hopes = self.ends[~best], self.hopes[~best]
         self.batch *= 2
         return taken
 
