@@ -215,3 +215,11 @@ def test_an_ignored_body_falls_through_what_is_concave(start, ground):
     host.api.physics.ignore_pair("land", "a")
     host.step(90)
     assert host.find("a").vy == approx(1.5 * host.api.gravity().y)
+
+
+@pytest.mark.filterwarnings("error")  # pymunk only prints what a callback raises
+def test_a_ball_at_the_very_centre_of_a_piece_comes_out(start):
+    block = land(shape="mesh", points=[[-1, -1], [1, -1], [1, 1], [-1, 1]])
+    host = start(block, ball((0, 0)), **WEIGHTLESS)
+    host.step(90)
+    assert host.find("a").position.length() > 1.49

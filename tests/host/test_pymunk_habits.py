@@ -220,3 +220,11 @@ def test_a_new_gravity_wakes_every_body(host, space):
     host.api.set_gravity((0, -900))
     host.step()
     assert [body.velocity.y for body in bodies] == approx([-15] * 8, abs=0.1)
+
+
+def test_a_body_stays_awake_while_the_games_joint_ties_it_to_one_that_is(host, space):
+    top, bottom = ball(space, (300, 0)), ball(space, (300, 50))
+    space.add(pymunk.PinJoint(top, bottom))
+    host.api.sleep(host.adopt(top))
+    host.step(30)
+    assert bottom.position.y - top.position.y == approx(50)

@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 from pytest import approx
 
+from jostle_physics.backends.rapier.forms import hull_facets
 from jostle_physics.vectors import UNIT_Z, Vec3, radians, rotate
 from kit import GROUND, crate, scripted
 
@@ -92,3 +93,13 @@ def test_a_forked_process_steps_without_the_engines_threads(game, is_inherited):
     finally:
         child.kill()
         child.join()
+
+
+@pytest.mark.parametrize("side", [1, -1])
+def test_a_hull_too_slender_for_single_precision_is_still_found(game, side):
+    points, scale = [[0, 0, 0], [side, 0, 0], [0, 1, 0], [0, 0, 1]], [1e6, 1, 1]
+    needle = {"scale": scale, "collider": {"shape": "convex", "points": points}}
+    host = game.start(needle, world=SPACE)
+    assert host.api.spherecast((side, -5, 0.2), 1, (0, 1, 0), 9).distance == approx(4, abs=1e-3)
+    facets = hull_facets(np.multiply(points, scale))
+    assert np.linalg.det(facets).sum() / 6 == approx(1e6 / 6, rel=1e-4)

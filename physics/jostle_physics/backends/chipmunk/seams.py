@@ -34,6 +34,8 @@ class Seams:
     def is_outward(self, piece: pymunk.Shape, normal: pymunk.Vec2d) -> bool:
         """Whether a piece that pushes this way, in world space, does so with the outline."""
         way = complex(*normal) * cmath.rect(1.0, -self._body.angle)
+        if not way:  # the engine has no normal for shapes that are concentric
+            return False
         corners = self.pieces[piece]
         for corner, first, turn in corners:
             angle = cmath.phase(way * first.conjugate())

@@ -52,11 +52,21 @@ def settle(ready: list[Solid], space: pymunk.Space, table: StateTable, touches: 
                 _sleep_together(group, space, table, touches)
 
 
+def _is_closed(group: list[Solid], space: pymunk.Space) -> bool:
+    """A game's own constraint from a sleeper to a body that moves would cease to hold."""
+    bodies = {solid.body for solid in group}
+    joints = (each for body in bodies for each in body.constraints if each in space.constraints)
+    ends = (end for joint in joints for end in (joint.a, joint.b))
+    return all(end in bodies or end.body_type == pymunk.Body.STATIC for end in ends)
+
+
 def _sleep_together(
     group: list[Solid], space: pymunk.Space, table: StateTable, touches: Touches
 ) -> None:
     if not all(solid.body.space for solid in group):
         return  # the game has removed one, and its node is about to go
+    if not _is_closed(group, space):
+        return
     first = group[0]
     for solid in group:
         solid.body.velocity, solid.body.angular_velocity = (0.0, 0.0), 0.0

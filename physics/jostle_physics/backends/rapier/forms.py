@@ -38,6 +38,17 @@ def hull_facets(points: Floats) -> Floats:
     """Triangles that run counter-clockwise from outside. A flat hull has none."""
     if len(points) < 4 or np.linalg.matrix_rank(points - points[0], tol=SMALLEST) < 3:
         return np.zeros((0, 3, 3))
+    try:
+        return _engine_facets(points)
+    except rapier3d.MeshConversionError:
+        # It is too slender for single precision, but has the same faces when stretched round.
+        middle = points.mean(axis=0)
+        stretched, spans, axes = np.linalg.svd(points - middle, full_matrices=False)
+        facets: Floats = (_engine_facets(stretched) * spans) @ axes + middle
+        return facets if np.linalg.det(axes) > 0 else facets[:, ::-1]
+
+
+def _engine_facets(points: Floats) -> Floats:
     hull = rapier3d.SharedShape.convex_hull(points.astype(np.float32)).as_convex_polyhedron()
     assert hull is not None
     corners, triangles = hull.to_trimesh()
