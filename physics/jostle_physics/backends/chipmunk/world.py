@@ -9,6 +9,7 @@ import pymunk
 from pymunk.space import SolverMode
 
 from jostle_physics import state
+from jostle_physics.backends.chipmunk.balance import Balance
 from jostle_physics.backends.chipmunk.bounces import Bounces
 from jostle_physics.backends.chipmunk.casts import Casts
 from jostle_physics.backends.chipmunk.ccd import Ccd
@@ -77,6 +78,7 @@ class ChipmunkWorld(WorldJoints, WorldQueries):
         self._ccd = Ccd(space, self._by_shape, self._exchange, self._touches)
         self._glides = Glides(self._units_per_metre)
         # Only a space of our own gets these.
+        self._balance: Balance | None = None
         self._bounces: Bounces | None = None
         self._passes: Passes | None = None
         self._take_over(settings)
@@ -97,6 +99,7 @@ class ChipmunkWorld(WorldJoints, WorldQueries):
             space.sleep_time_threshold = max(_SLEEP_AFTER, 2 / settings.tick_rate)
         self._touches.listen()
         self.ledger = self._touches.ledger
+        self._balance = Balance(space)
         self._bounces = Bounces(self._fixtures.values(), self._exchange.ties)
         self.set_gravity(settings.gravity)
 
@@ -118,6 +121,8 @@ class ChipmunkWorld(WorldJoints, WorldQueries):
             self.wake(row)
 
     def step(self, dt: float, substeps: int) -> StepEvents:
+        if self._balance:
+            self._balance.before_step(len(self._by_shape))
         iterations = usual = self._space.iterations
         if self._passes:
             iterations = max(usual, self._passes.affordable(self._touches.count))
