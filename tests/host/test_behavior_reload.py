@@ -97,6 +97,51 @@ def test_initialisers_that_need_the_world_run_again_only_where_edited_and_unchan
     assert host.find("a").script("s").state == {**expected, "complicated": 5, "added": 5}
 
 
+def test_counters_go_on_when_others_come_and_go(game):
+    early = 'on frame\nevery 1\nlog "never"\nend\nend\n'
+    host = game.run("on tick\nevery 10 ticks\nlog tick\nend\nend", file=FILE, ticks=5)
+    plain = host.state_hash()
+    edit(game, host, ("on tick", early + "on tick"))
+    assert host.state_hash() != plain
+    edit(game, host, (early, ""))
+    assert host.state_hash() == plain
+    host.step(10)
+    assert texts(host) == ["9"]
+
+
+def test_a_map_merges_key_by_key(game):
+    source = """
+        var named = {hp: 1, gone: 2, unset: none}
+        var numbered = {1: "a", 2: "b", 3: "c"}
+        on start
+          named.hp = 5
+          named.found = none
+          numbered[4] = "played"
+        end
+        on reload
+          log named
+          log numbered
+        end"""
+    host = game.run(source, file=FILE)
+    notes = edit(game, host, ("hp: 1, gone: 2", "hp: 9, fresh: 3"), ('"b", 3: "c"', '"edited"'))
+    assert texts(host) == [
+        "{hp: 5, unset: none, found: none, fresh: 3}",
+        '{1: "a", 2: "edited", 4: "played"}',
+    ]
+    assert "named.hp keeps 5" in notes
+    assert 'numbered[2] is now "edited"' in notes
+
+
+def test_what_stands_beside_a_behavior_is_reloaded_with_it(game):
+    host = game.run("behavior A\non tick\nlog 1\nend\nend", file=FILE)
+    beside = "fn more()\nreturn [2]\nend\nbehavior A"
+    edit(game, host, ("behavior A", beside), ("log 1", "log more()"))
+    host.step()
+    edit(game, host, ("[2]", "[3]"))
+    host.step()
+    assert texts(host) == ["1", "[2]", "[3]"]
+
+
 def test_an_edited_module_shows_in_a_waiting_run(game):
     game.write("lib.behavior", "const GAIN = 1\nfn gain()\nreturn GAIN\nend")
     source = 'use "lib"\non start\nwait 3 ticks\nlog lib.gain() + lib.GAIN\nend'

@@ -21,6 +21,7 @@ from jostle_dsl.emit.code import (
     indented,
     literal,
     member,
+    quote,
     render,
 )
 from jostle_dsl.emit.context import Context, Source, Written, write_function
@@ -84,7 +85,10 @@ def emit_chunk(analysis: found.Analysis) -> Chunk:
 
 
 def _layouts(source: Source) -> list[Line]:
-    rows = [[fixed(f"collections.layout({literal(list(keys))})")] for keys in source.layouts]
+    rows = [
+        [fixed(f"[{quote(name)}] = collections.layout({literal(keys)})")]
+        for name, keys in source.layouts.items()
+    ]
     return _array("local layouts = ", rows) if rows else []
 
 
@@ -231,6 +235,7 @@ def _initial_values(
     """A function and its call: load the modules, and set the consts and vars that need no world."""
 
     def fill(context: Context) -> None:
+        context.is_top_level = True
         body, expressions = context.body, Expressions(context)
 
         def assign(member: found.Const | found.Param | found.Var, value: Expression) -> None:

@@ -29,8 +29,8 @@ class Source:
     shared: dict[found.Const, int]
     """The consts that handlers read from the chunk's `constants`, and their places there."""
 
-    layouts: dict[tuple[str, ...], int] = field(default_factory=dict)
-    """The keys of the map literals written so far, and their places in the chunk's `layouts`."""
+    layouts: dict[str, Sequence[str]] = field(default_factory=dict)
+    """The keys of the map literals written so far, by their names in the chunk's `layouts`."""
 
     @classmethod
     def of(cls, analysis: found.Analysis) -> "Source":
@@ -38,6 +38,11 @@ class Source:
         members: list[found.Const | found.Function] = [*top.consts, *top.functions]
         beside = frozenset(() if top in analysis.behaviors else members)
         return cls(analysis, beside, Effects(analysis), shareable_consts(analysis))
+
+    def layout(self, keys: Sequence[str]) -> str:
+        """The Lua for a literal's keys. Edits elsewhere in the file leave it alone."""
+        self.layouts[name := " ".join(keys)] = keys
+        return member("layouts", name)
 
     def home(self, binding: Member) -> str:
         """The instance's table that holds a member."""
@@ -67,6 +72,9 @@ class Context:
 
     first_counter: int = 0
     """How many of those the behavior's earlier handlers have."""
+
+    is_top_level: bool = False
+    """Whether it makes the initial values that a reload merges."""
 
     homes: set[str] = field(default_factory=set)
     """The instance's tables that the function uses."""

@@ -4,7 +4,7 @@ from functools import partial
 
 from jostle_dsl import tree
 from jostle_dsl.emit.calls import Calls
-from jostle_dsl.emit.code import Code, Part, call, joined, literal, member, number, quote
+from jostle_dsl.emit.code import Code, Part, call, joined, member, number, quote
 from jostle_dsl.emit.context import Context
 from jostle_dsl.emit.labels import label
 from jostle_dsl.emit.names import read_name
@@ -174,10 +174,10 @@ class Expressions:
         parts: list[Part] = []
         for name, value in zip(names, values, strict=True):
             parts += [f"[{quote(name)}] = ", value, ", "]
+        layout = self._context.source.layout(names)
+        function = "map_of" if self._context.is_top_level else "map_like"
+        if function == "map_like" and len(names).bit_count() == 1:
+            # LuaJIT's table would be full, and have to grow to take its layout.
+            parts += ["[true] = nil", ", "]
         held = Code(node.span, "{", *parts[:-1], "}")
-        if self._context.owner:
-            layouts = self._context.source.layouts
-            place = layouts.setdefault(tuple(names), len(layouts) + 1)
-            return call(node.span, "collections.map_like", f"layouts[{place}]", held)
-        has = literal(dict.fromkeys(names, True))
-        return call(node.span, "collections.map_of", literal(names), has, held)
+        return call(node.span, f"collections.{function}", layout, held)

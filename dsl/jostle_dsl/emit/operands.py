@@ -47,7 +47,8 @@ class Operands:
 
     def list_of(self, origin: tree.Span, items: Sequence[Operand]) -> Code:
         first = self(*items[:MAX_OPERANDS])
-        made = call(origin, "collections.list", _array(origin, first), str(len(first)))
+        sized = _array(origin, [*first, Code(origin, f"n = {len(first)}")])
+        made = call(origin, "collections.list_of", sized)
         return self.fill(made, "lists.extend", items[MAX_OPERANDS:])
 
     def fill(self, collection: Code, function: str, items: Sequence[Operand]) -> Code:

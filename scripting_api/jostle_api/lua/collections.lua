@@ -1,9 +1,11 @@
 -- The behavior language's lists and maps, and copies between them and Lua's tables.
 --
--- A list has its length in `n`, so that it can hold nil. A map has `keys` in insertion order,
--- `has` for membership and `values`. While `is_sharing`, its `keys` and `has` are other maps' too.
+-- A list has its length in `n`, so that it can hold nil. A map holds its values as any table does.
+-- Under keys that no script has, it also has its KEYS in insertion order, and the set that it HAS.
+-- Until one is added or removed, the maps of one literal share both, as a layout under KEYS.
 
 local kinds = require("kinds")
+local new_table = require("platform").new_table
 local ordered = require("ordered")
 local records = require("records")
 
@@ -11,7 +13,12 @@ local metatable_of = debug.getmetatable
 
 local List, Map = kinds.define("list", {}), kinds.define("map", {})
 
+-- Functions, because the JIT takes those for constants.
+local KEYS, HAS = function() end, function() end
+
 local collections = {
+  KEYS = KEYS,
+  HAS = HAS,
   List = List,
   Map = Map,
   -- An empty Lua table could be either. These began as lists, and go back to Python as lists.
@@ -23,41 +30,56 @@ function collections.list(items, count)
   return (setmetatable(items, List))
 end
 
+--- The same for items that come with their `n`, so that their table need not grow.
+function collections.list_of(items)
+  return (setmetatable(items, List))
+end
+
 function collections.map()
-  return (setmetatable({ keys = {}, has = {}, values = {} }, Map))
+  return (setmetatable({ [KEYS] = {}, [HAS] = {} }, Map))
 end
 
---- A map made of its three parts, as a literal gives them.
-function collections.map_of(keys, has, values)
-  return (setmetatable({ keys = keys, has = has, values = values }, Map))
-end
-
---- What the maps that one literal makes have in common, until a key is added or removed.
-function collections.layout(keys)
-  local has = {}
+local function copy_and_set_of(keys)
+  local copy, has = new_table(#keys, 0), new_table(0, #keys)
   for i = 1, #keys do
-    has[keys[i]] = true
+    copy[i], has[keys[i]] = keys[i], true
   end
-  return { keys = keys, has = has }
+  return copy, has
 end
 
---- Not for a top level: a reload merges into the `keys` and `has` that were made there.
+--- Makes a map of `values`, with a copy of these keys.
+function collections.map_of(keys, values)
+  values[KEYS], values[HAS] = copy_and_set_of(keys)
+  return (setmetatable(values, Map))
+end
+
+function collections.layout(keys)
+  local layout, has = copy_and_set_of(keys)
+  layout.has = has
+  return layout
+end
+
+--- Not for a top level: a reload merges into the KEYS and HAS that were made there.
 function collections.map_like(layout, values)
-  local map = { values = values, keys = layout.keys, has = layout.has, is_sharing = true }
-  return (setmetatable(map, Map))
-end
-
-local function copied_layout(map)
-  local keys, has = {}, {}
-  for i = 1, #map.keys do
-    keys[i], has[map.keys[i]] = map.keys[i], true
-  end
-  return keys, has
+  values[KEYS] = layout
+  return (setmetatable(values, Map))
 end
 
 local function stop_sharing(map)
-  map.is_sharing, map.keys, map.has = nil, copied_layout(map)
+  if not map[HAS] then
+    map[KEYS], map[HAS] = copy_and_set_of(map[KEYS])
+  end
 end
+
+--- A map's keys in order. The array is not a copy.
+function collections.keys(map)
+  return map[KEYS]
+end
+
+local function has(map, key)
+  return map[key] ~= nil or (map[HAS] or map[KEYS].has)[key] == true
+end
+collections.has = has
 
 function collections.is_list(value)
   return metatable_of(value) == List
@@ -72,26 +94,24 @@ function collections.began_as_list(container)
 end
 
 function collections.set(map, key, value)
-  if not map.has[key] then
-    if map.is_sharing then
-      stop_sharing(map)
-    end
-    map.has[key] = true
-    map.keys[#map.keys + 1] = key
+  if not has(map, key) then
+    stop_sharing(map)
+    local keys = map[KEYS]
+    keys[#keys + 1], map[HAS][key] = key, true
   end
-  map.values[key] = value
+  map[key] = value
 end
 
 function collections.remove(map, key)
-  if not map.has[key] then
+  if not has(map, key) then
     return
-  elseif map.is_sharing then
-    stop_sharing(map)
   end
-  map.has[key], map.values[key] = nil, nil
-  for i = #map.keys, 1, -1 do
-    if rawequal(map.keys[i], key) then
-      table.remove(map.keys, i)
+  stop_sharing(map)
+  map[key], map[HAS][key] = nil, nil
+  local keys = map[KEYS]
+  for i = #keys, 1, -1 do
+    if rawequal(keys[i], key) then
+      table.remove(keys, i)
       return
     end
   end
@@ -103,7 +123,7 @@ function collections.contents(container)
   if metatable == List then
     return container, container.n, nil
   elseif metatable == Map then
-    return container.values, #container.keys, container.keys
+    return container, #container[KEYS], container[KEYS]
   end
   local is_array, length = ordered.is_array(container)
   if is_array then
@@ -115,12 +135,12 @@ end
 
 --- A table with the fields of a map that holds only plain values, or else nil.
 local function plain_values(map)
-  local keys, held, copy = map.keys, map.values, {}
+  local keys, copy = map[KEYS], {}
   for i = 1, #keys do
-    if type(held[keys[i]]) == "table" then
+    if type(map[keys[i]]) == "table" then
       return nil
     end
-    copy[keys[i]] = held[keys[i]]
+    copy[keys[i]] = map[keys[i]]
   end
   return copy
 end
@@ -129,8 +149,7 @@ end
 local function flat_copy(map, as_collections)
   local copy = metatable_of(map) == Map and plain_values(map)
   if copy and as_collections then
-    local keys, has = copied_layout(map)
-    copy = collections.map_of(keys, has, copy)
+    collections.map_of(map[KEYS], copy)
   end
   if copy then
     records.copied(map, copy)
@@ -153,7 +172,7 @@ local function deep_copy(root, as_collections)
     local copy = copies[queue[done]]
     local values, count, keys = collections.contents(queue[done])
     if as_collections and keys then
-      copy.keys, copy.has, copy.values = {}, {}, {}
+      copy[KEYS], copy[HAS] = {}, {}
       setmetatable(copy, Map)
     elseif as_collections then
       collections.list(copy, count)

@@ -4,12 +4,14 @@
 -- `was` and `now` are the snapshots of the old top level and of the new.
 
 local begun = require("safe_base").begun
+local collections = require("collections")
 local make_recipe = require("merge_recipe")
 local notes = require("merge_notes")
 local snapshot = require("snapshot")
 local twins = require("twins")
 
 local METATABLE, metatable_of = snapshot.METATABLE, debug.getmetatable
+local KEYS, HAS = collections.KEYS, collections.HAS
 
 local merge = {}
 
@@ -109,21 +111,21 @@ local function merge_table(plan, scope, pair, was, now)
   end
 end
 
--- A map's `keys` merges as a list, but its entries one by one.
+-- A map's order merges as a list, but its entries one by one.
 local function mend_key_order(map, fresh_keys)
-  local keys, listed = {}, {}
-  for key in next, map.values do
-    map.has[key] = true
+  local live_keys, has, keys, listed = map[KEYS], map[HAS], {}, {}
+  for key in next, map do
+    has[key] = key ~= KEYS and key ~= HAS or nil
   end
-  for _, order in ipairs({ map.keys, fresh_keys }) do
+  for _, order in ipairs({ live_keys, fresh_keys }) do
     for _, key in ipairs(order) do
-      if map.has[key] and not listed[key] then
+      if has[key] and not listed[key] then
         keys[#keys + 1], listed[key] = key, true
       end
     end
   end
-  for i = 1, math.max(#keys, #map.keys) do
-    map.keys[i] = keys[i]
+  for i = 1, math.max(#keys, #live_keys) do
+    live_keys[i] = keys[i]
   end
 end
 
@@ -219,7 +221,7 @@ function merge.run(plan, owner, scope)
   for i = 1, #tables do
     local pair = tables[i]
     if pair.kind == "map" then
-      mend_key_order(was[pair.was], pair.fresh.keys)
+      mend_key_order(was[pair.was], pair.fresh[KEYS])
     end
     if not owner.node or plan.registered[pair.fresh] then
       plan.live_of[pair.fresh] = was[pair.was]

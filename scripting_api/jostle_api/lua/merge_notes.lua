@@ -1,5 +1,6 @@
 -- Says what a reload did about each variable whose initial value was edited.
 
+local collections = require("collections")
 local text = require("text")
 
 local notes = {}
@@ -16,10 +17,8 @@ end
 local function path_of(pair, key)
   local path = ""
   while pair do
-    if pair.kind == "map" then
-      if key ~= "values" then
-        return ""
-      end
+    if key == collections.KEYS or key == collections.HAS then
+      return ""
     elseif type(key) == "number" then
       path = "[" .. text.show(key) .. "]" .. path
     elseif type(key) == "string" and key ~= "#result" then

@@ -3,7 +3,7 @@
 
 local snapshot = require("snapshot")
 
-local METATABLE = snapshot.METATABLE
+local METATABLE, HAS = snapshot.METATABLE, require("collections").HAS
 
 local pairing = {}
 
@@ -69,7 +69,7 @@ end
 
 local function link(job, pair)
   job.by_old[pair.old], job.by_new[pair.new], job.pairs[#job.pairs + 1] = pair, pair, pair
-  pair.is_list = is_list(job, pair.old, pair.new)
+  pair.is_list = pair.key ~= HAS and is_list(job, pair.old, pair.new)
   table.insert(pair.is_list and job.lists or job.named, pair)
 end
 

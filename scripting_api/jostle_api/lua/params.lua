@@ -81,8 +81,8 @@ end
 local function initial(instance, program, declarations, name)
   local default, given = declarations[name].default, instance.given
   local is_reference = kinds.of(default) == "noderef"
-  if given and given.has[name] then
-    default = given.values[name]
+  if given and collections.has(given, name) then
+    default = given[name]
   elseif is_reference and default[1] then
     default = default[1]
   elseif is_reference then
@@ -104,8 +104,9 @@ end
 -- The given ones go first and in their order, so that the same fault is reported every time.
 local function fill(instance, program, scope)
   local declared, values, given = scope.declared, scope.params, instance.given
-  for i = 1, given and #given.keys or 0 do
-    local name = given.keys[i]
+  local names = given and collections.keys(given)
+  for i = 1, given and #names or 0 do
+    local name = names[i]
     if declared[name] and values[name] == nil then
       values[name] = initial(instance, program, declared, name)
     end
@@ -144,8 +145,9 @@ end
 
 function params.refuse_undeclared(instance, program, scope)
   local given = instance.given
-  for i = 1, given and #given.keys or 0 do
-    local name = given.keys[i]
+  local names = given and collections.keys(given)
+  for i = 1, given and #names or 0 do
+    local name = names[i]
     if not scope.declared[name] then
       params.check(instance, program, scope.declared, name)
     end

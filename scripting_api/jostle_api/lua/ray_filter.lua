@@ -75,15 +75,27 @@ local function read_option(name, value)
   end
 end
 
+local function read_map(options)
+  local names = collections.keys(options)
+  if #names == 1 then -- the usual case, without the loop that would end a trace
+    return (read_option(names[1], options[names[1]]))
+  end
+  for i = 1, #names do
+    if not read_option(names[i], options[names[i]]) then
+      return false
+    end
+  end
+  return true
+end
+
 local function read_options(options)
-  local names, values = options, options
   if metatable_of(options) == Map then
-    names, values = options.has, options.values
+    return (read_map(options))
   elseif type(options) ~= "table" or metatable_of(options) or collections.were_lists[options] then
     return false
   end
-  for name in next, names do
-    if not read_option(name, values[name]) then
+  for name, value in next, options do
+    if not read_option(name, value) then
       return false
     end
   end

@@ -97,7 +97,7 @@ function scripts.variables(instance)
       add(key, instance.locals[key])
     end
   end
-  table.sort(variables.keys)
+  table.sort(collections.keys(variables))
   return variables
 end
 

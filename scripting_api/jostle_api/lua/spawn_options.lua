@@ -13,22 +13,17 @@ local metatable_of, find = debug.getmetatable, string.find
 local MOST_TAGS, LONGEST_TAG = 16, 256
 local NONE = {}
 
---- The fields of a Lua table or a behavior's map, unless one of them is none.
+--- `value`, if it is a Lua table or a behavior's map.
 local function fields_of(value)
-  if type(value) == "table" and metatable_of(value) == nil then
-    return value
-  elseif not collections.is_map(value) then
-    return nil
-  end
-  for i = 1, #value.keys do
-    if value.values[value.keys[i]] == nil then
-      return nil
-    end
-  end
-  return value.values
+  local is_table = type(value) == "table" and metatable_of(value) == nil
+  return (is_table or collections.is_map(value)) and value or nil
 end
 
+--- A map's keys that hold none count too, so that it is never taken for a plain one.
 local function count_of(fields)
+  if collections.is_map(fields) then
+    return #collections.keys(fields)
+  end
   local count = 0
   for _ in next, fields do
     count = count + 1
@@ -85,15 +80,31 @@ local function is_only_motion(body)
     and (velocity == nil or numbers_of(velocity) ~= nil) and (spin == nil or is_number(spin))
 end
 
-local function is_flat(data)
+local function is_plain_field(key, value)
+  return type(key) == "string" and (type(value) == "string" or type(value) == "boolean"
+    or is_number(value) or handles.base_of[value] or vec3.is(value) and numbers_of(value))
+end
+
+--- The fields as a Lua table, if all are plain.
+local function flat_fields(data)
+  if collections.is_map(data) then
+    local keys, fields = collections.keys(data), {}
+    for i = 1, #keys do
+      if not is_plain_field(keys[i], data[keys[i]]) then
+        return nil
+      end
+      fields[keys[i]] = data[keys[i]]
+    end
+    return fields
+  elseif not fields_of(data) then
+    return nil
+  end
   for key, value in next, data do
-    local is_plain = type(value) == "string" or type(value) == "boolean" or is_number(value)
-      or handles.base_of[value] or vec3.is(value) and numbers_of(value)
-    if type(key) ~= "string" or not is_plain then
-      return false
+    if not is_plain_field(key, value) then
+      return nil
     end
   end
-  return true
+  return data
 end
 
 --- The fields of `opts`, of its body and of its data, if a recipe can take them all.
@@ -113,9 +124,8 @@ local function plain_options(opts)
     and (name == nil or type(name) == "string" and name ~= "") and (roll == nil or is_number(roll))
     and (position == nil or numbers_of(position))
     and (color == nil or type(color) == "string" or is_color(color))
-  body, data = body == nil and NONE or fields_of(body), data == nil and NONE or fields_of(data)
-  if is_plain and body and data and (body == NONE or is_only_motion(body))
-    and (data == NONE or is_flat(data)) then
+  body, data = body == nil and NONE or fields_of(body), data == nil and NONE or flat_fields(data)
+  if is_plain and body and data and (body == NONE or is_only_motion(body)) then
     return given, body, data
   end
 end
@@ -129,8 +139,8 @@ local function params_of(scripts, files)
   for i = 1, files.n do
     local entry = rawget(scripts, i)
     local fields = entry == files[i] and { file = entry } or fields_of(entry)
-    local params = fields and (fields.params == nil and NONE or fields_of(fields.params))
-    if not (params and fields.file == files[i] and is_flat(params))
+    local params = fields and (fields.params == nil and NONE or flat_fields(fields.params))
+    if not (params and fields.file == files[i])
       or count_of(fields) ~= 1 + one_if(fields.params) then
       return nil
     end

@@ -5,6 +5,7 @@
 -- twins take a copy of the model's snapshot, with closures of their own.
 
 local budget = require("budget")
+local collections = require("collections")
 local new_table = require("platform").new_table
 local pass, writable = require("safe_base").pass, require("safe_base").writable
 local snapshot = require("snapshot")
@@ -12,11 +13,11 @@ local snapshot = require("snapshot")
 local twins = {}
 
 local function has_same_params(a, b)
-  if not (a and b) or #a.keys ~= #b.keys then
+  if not (a and b) or #collections.keys(a) ~= #collections.keys(b) then
     return a == b
   end
-  for _, name in ipairs(a.keys) do
-    if not (b.has[name] and rawequal(a.values[name], b.values[name])) then
+  for _, name in ipairs(collections.keys(a)) do
+    if not (collections.has(b, name) and rawequal(a[name], b[name])) then
       return false
     end
   end

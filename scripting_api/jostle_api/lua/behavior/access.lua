@@ -46,14 +46,14 @@ end
 local function read_key(map, key, name)
   local field = not containers.has(map, key) and records.field(map, key)
   if field then
-    return (containers.get(map, field))
+    return (rawget(map, field))
   end
   -- A plain table cannot tell a missing key from one that was set to none.
-  if metatable_of(map) == Map and not map.has[key] then
+  if metatable_of(map) == Map and not collections.has(map, key) then
     local subject = name and "the map '" .. name .. "'" or "the map"
-    spelling.no_such_field(subject, key, { map.has })
+    spelling.no_such_field(subject, key, { map[collections.HAS] or collections.keys(map).has })
   end
-  return (containers.get(map, key))
+  return (rawget(map, key))
 end
 
 local function read_field(owner, key, name)
@@ -88,8 +88,8 @@ function access.field(owner, key, name)
     return (read_node(owner, key))
   elseif metatable == Vec and (key == "x" or key == "y" or key == "z") then
     return owner[key == "x" and 1 or key == "y" and 2 or 3]
-  elseif metatable == Map and owner.values[key] ~= nil then
-    return owner.values[key]
+  elseif metatable == Map and owner[key] ~= nil then
+    return owner[key]
   elseif metatable == List and key == "length" then
     return owner.n
   elseif metatable == Vec and key == "length" then
@@ -126,8 +126,8 @@ function access.set_field(owner, key, value, name)
   local metatable = metatable_of(owner)
   if metatable == Node then
     nodes.write(owner, key, value)
-  elseif metatable == Map and owner.values[key] ~= nil then
-    owner.values[key] = value
+  elseif metatable == Map and owner[key] ~= nil then
+    owner[key] = value
   else
     write_field(owner, key, value, name)
   end
@@ -171,14 +171,14 @@ local function is_in_list(owner, index)
 end
 
 local function is_in_map(owner, key)
-  return metatable_of(owner) == Map and owner.values[key] ~= nil
+  return metatable_of(owner) == Map and owner[key] ~= nil
 end
 
 function access.index(owner, index, name)
   if is_in_list(owner, index) then
     return owner[index + 1]
   elseif is_in_map(owner, index) then
-    return owner.values[index]
+    return owner[index]
   end
   local kind = indexed_kind(owner, index)
   if kind == "list" then
@@ -199,7 +199,7 @@ function access.set_index(owner, index, value, name)
     owner[index + 1] = value
     return
   elseif is_in_map(owner, index) then
-    owner.values[index] = value
+    owner[index] = value
     return
   end
   local kind = indexed_kind(owner, index)

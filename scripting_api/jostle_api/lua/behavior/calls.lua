@@ -119,7 +119,7 @@ function calls.method(owner, name, key, standard, ...)
   end
   local kind = containers.kind(owner, METHODS.list[standard] and "list" or "map")
   local method = METHODS[kind] and METHODS[kind][standard]
-  local is_own_field = kind == "map" and type(containers.get(owner, key)) == "function"
+  local is_own_field = kind == "map" and type(rawget(owner, key)) == "function"
   if method and not is_own_field then
     return (method(owner, ...))
   elseif kind == "hit" then

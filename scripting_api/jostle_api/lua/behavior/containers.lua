@@ -37,23 +37,16 @@ end
 --- A map's keys in order. The array is not a copy.
 function containers.keys(map)
   if metatable_of(map) == Map then
-    return map.keys
+    return (collections.keys(map))
   end
   return (ordered.keys(map))
 end
 
 function containers.has(map, key)
   if metatable_of(map) == Map then
-    return map.has[key] == true
+    return (collections.has(map, key))
   end
   return rawget(map, key) ~= nil
-end
-
-function containers.get(map, key)
-  if metatable_of(map) == Map then
-    return map.values[key]
-  end
-  return (rawget(map, key))
 end
 
 function containers.set(map, key, value)

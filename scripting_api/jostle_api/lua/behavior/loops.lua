@@ -34,7 +34,7 @@ function loops.last_turn(start, stop, step, inclusive)
 end
 
 local function is_map(source)
-  return not is_list(source) and containers.kind(source) == "map"
+  return collections.is_map(source) or not is_list(source) and containers.kind(source) == "map"
 end
 
 local function sequence(source, must_copy, name)
@@ -72,10 +72,7 @@ end
 -- A loop that cannot change the items ahead of itself reads them in place, through these four.
 
 function loops.live_values(source, name)
-  if is_map(source) then
-    return collections.is_map(source) and source.values or source
-  end
-  return (sequence(source, false, name))
+  return is_map(source) and source or sequence(source, false, name)
 end
 
 function loops.live_keys(source)

@@ -40,7 +40,7 @@ end
 
 function methods.get(map, key, default)
   if methods.has(map, key) then
-    return (containers.get(map, maps.key(key)))
+    return (rawget(map, maps.key(key)))
   end
   return default
 end
@@ -57,10 +57,10 @@ end
 
 function methods.values(map)
   local keys = containers.keys(map)
-  local held, copy = collections.is_map(map) and map.values or map, new_table(#keys, 1)
+  local copy = new_table(#keys, 1)
   budget.charge(#keys)
   for i = 1, #keys do
-    copy[i] = rawget(held, keys[i])
+    copy[i] = rawget(map, keys[i])
   end
   return (collections.list(copy, #keys))
 end
@@ -70,9 +70,9 @@ function methods.remove(map, key)
     return nil
   end
   key = maps.key(key)
-  local value = containers.get(map, key)
+  local value = rawget(map, key)
   if collections.is_map(map) then
-    budget.charge(math.floor(#map.keys / KEYS_PER_STEP))
+    budget.charge(math.floor(#collections.keys(map) / KEYS_PER_STEP))
     collections.remove(map, key)
   else
     rawset(map, key, nil)

@@ -1,6 +1,7 @@
 -- What all values have: truth, equality, a length and a way to be shown.
 
 local budget = require("budget")
+local collections = require("collections")
 local containers = require("behavior.containers")
 local kinds = require("kinds")
 local maps = require("behavior.maps")
@@ -18,15 +19,16 @@ local values = {}
 local MAX_COMPARED_DEPTH = 200
 
 local function is_truthy_table(value)
+  if collections.is_list(value) then
+    return value.n > 0
+  end
   local kind = kinds.of(value)
   if kind == "node" then
     return (nodes.exists(value))
   elseif kind == "hit" then
     return (nodes.exists(value.node))
-  elseif kind == "list" then
-    return value.n > 0
   elseif kind == "map" then
-    return #value.keys > 0
+    return #collections.keys(value) > 0
   end
   return kind ~= "table" or next(value) ~= nil
 end
@@ -96,7 +98,7 @@ local function equal_maps(a, b, depth)
     local key = keys[i]
     if not containers.has(b, key) then
       return false
-    elseif not equal(containers.get(a, key), containers.get(b, key), depth) then
+    elseif not equal(rawget(a, key), rawget(b, key), depth) then
       return false
     end
   end
