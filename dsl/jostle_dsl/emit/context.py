@@ -113,9 +113,16 @@ class Written:
 
     def for_any_instance(self) -> list[Line]:
         """The function as one that all instances share, which acts for the one that is running."""
-        homes = [f"local {home} = instance.{home}" for home in sorted(self.context.homes)]
-        opening = [fixed(text, 1) for text in ("local instance = running.instance", *homes)]
-        return [self.lines[0], *opening, *self.lines[1:]]
+        return self._opened(["local instance = running.instance"], self.context.homes)
+
+    def for_the_tick(self) -> list[Line]:
+        """The same for one whose caller may give it `instance` and `globals`: the tick's loop."""
+        find = "instance, globals = running.instance, running.instance.globals"
+        return self._opened([f"if not instance then {find} end"], self.context.homes - {"globals"})
+
+    def _opened(self, opening: list[str], homes: set[str]) -> list[Line]:
+        opening += [f"local {home} = instance.{home}" for home in sorted(homes)]
+        return [self.lines[0], *(fixed(text, 1) for text in opening), *self.lines[1:]]
 
 
 def write_function(

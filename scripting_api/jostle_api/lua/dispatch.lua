@@ -26,8 +26,9 @@ function dispatch.refresh(instance)
   instance.runs = instance.started and record.active and not record.doomed
     and not instance.suspended and not instance.detached
   if instance.slot then
-    local hooks = instance.runs and instance.hooks or false
-    instance.program.groups[instance.place].hooks[instance.slot] = hooks
+    local group, slot = instance.program.groups[instance.place], instance.slot
+    group.hooks[slot] = instance.runs and instance.hooks or false
+    group.globals[slot] = instance.globals
   end
 end
 

@@ -11,13 +11,19 @@ local rawget, type = rawget, type
 --- instance: with thousands, each table that is touched is a miss of the processor's cache.
 return function(cursor, last, group, key, dt)
   local instances, nodes, hooks, program = group.instances, group.nodes, group.hooks, group.program
+  local globals = program.language == "behavior" and group.globals
   for i = cursor.at, last do
     local hook = hooks[i] and rawget(hooks[i], key)
     if type(hook) == "function" then
       local instance = instances[i]
       cursor.at, cursor.instance, cursor.hook, running.instance = i, instance, hook, instance
       steps[0], steps[1] = SLICE, 0
-      hook(nodes[i], dt)
+      if globals then
+        -- A handler that read these from `running` would wait for the one before it to finish.
+        hook(nodes[i], dt, instance, globals[i])
+      else
+        hook(nodes[i], dt)
+      end
       if program.has_failed and instance.failures > 0 then
         dispatch.succeeded(instance, hook)
       end

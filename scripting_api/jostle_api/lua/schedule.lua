@@ -1,8 +1,9 @@
 -- The order in which instances run: by place in their node's list, then by file in order of first
 -- use, then by node id. A group is the instances of one program at one place.
 --
--- A group has three arrays, in which an instance's index is its `slot`: `instances`, `nodes`, and
--- `hooks`, which `dispatch.refresh` keeps up to date. One that has left is false in all of them.
+-- A group has four arrays, in which an instance's index is its `slot`: `instances`, `nodes`, and
+-- `hooks` and `globals`, which `dispatch.refresh` keeps up to date. One that has left is false in
+-- all of them.
 
 local dispatch = require("dispatch")
 local failures = require("failures")
@@ -36,7 +37,7 @@ function schedule.add(instance)
   local group = program.groups[place]
   if not group then
     group = {
-      program = program, place = place, instances = {}, nodes = {}, hooks = {},
+      program = program, place = place, instances = {}, nodes = {}, hooks = {}, globals = {},
       joining = {}, departed = 0, last_id = 0, loops = {},
     }
     program.groups[place], groups[#groups + 1] = group, group
@@ -78,6 +79,7 @@ local function seat(group, instance)
   local slot = #group.instances + 1
   group.instances[slot], group.nodes[slot] = instance, instance.node
   group.hooks[slot] = instance.runs and instance.hooks or false
+  group.globals[slot] = instance.globals
   instance.slot, group.last_id = slot, instance.record.id
 end
 
@@ -93,7 +95,8 @@ local function tidy(group)
     if not are_in_order(unseated, 0) then
       table.sort(unseated, runs_before)
     end
-    group.instances, group.nodes, group.hooks, group.departed, group.last_id = {}, {}, {}, 0, 0
+    group.instances, group.nodes, group.hooks, group.globals = {}, {}, {}, {}
+    group.departed, group.last_id = 0, 0
   end
   for i = 1, #unseated do
     seat(group, unseated[i])
@@ -104,7 +107,8 @@ end
 function schedule.remove(instance)
   local group, slot = instance.program.groups[instance.place], instance.slot
   if slot then
-    group.instances[slot], group.nodes[slot], group.hooks[slot] = false, false, false
+    group.instances[slot], group.nodes[slot] = false, false
+    group.hooks[slot], group.globals[slot] = false, false
   end
   instance.slot, group.departed = false, group.departed + 1
   -- A script without hooks for every tick is never looped over, and would keep its dead for good.
