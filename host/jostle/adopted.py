@@ -21,6 +21,7 @@ class Adopted:
         self._adoption = Adoption(game.physics)
         self._is_games_turn = True
         self._introduce(self._adoption.rest)
+        game.physics.table.entangle(self._adoption.rest.row)  # to refuse its destruction
         game.settings._values["gravity"] = self._adoption.world.gravity
         self.catch_up()
 

@@ -191,6 +191,9 @@ class Game:
             node = self.nodes.departed[id] = Node._departed(self, id, *remains or ("", []))
         return node
 
+    def note_destroyed(self, ids: list[int]) -> None:
+        self.population.doom([self.nodes.present[id]._entity for id in ids])
+
     @property
     def short_cuts(self) -> Mapping[str, Callable[..., object]]:
         return {

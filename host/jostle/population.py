@@ -187,22 +187,22 @@ class Population:
             self._game.runtime.mark(nodes, "active", active)
 
     def destroy(self, entity: Entity) -> None:
-        self._game.runtime.doom([each.handle for each in self._doom(entity.subtree())])
+        self._game.runtime.doom([each.handle for each in self.doom(entity.subtree())])
 
     def destroy_by_id(self, id: int) -> Sequence[int]:
         """For a script, which marks the node itself. Gives the ids of others to mark."""
         entity = self._game.nodes.present[id]._entity
         if not entity.children:
-            self._doom((entity,))
+            self.doom((entity,))
             return ()
-        others = [each for each in self._doom(entity.subtree()) if each is not entity]
+        others = [each for each in self.doom(entity.subtree()) if each is not entity]
         if len(others) > _MOST_RETURNED or not all(each.handle._in_lua for each in others):
             self._game.runtime.doom([each.handle for each in others])
             return ()
         return [each.id for each in others]
 
-    def _doom(self, subtree: Sequence[Entity]) -> list[Entity]:
-        """Returns those that were not doomed yet."""
+    def doom(self, subtree: Sequence[Entity]) -> list[Entity]:
+        """Lua is not told. Returns those that were not doomed yet."""
         game = self._game
         nodes, newly = game.nodes, []
         if game.adopted:

@@ -61,6 +61,7 @@ class Recipe:
         self._game, self.parts, self.root = game, parts, parts[0]
         self.body = self.root.spec.components.get("body")
         self._moving = None if MOTION_FIELDS.isdisjoint(self.body or ()) else self.body
+        self.run = 0  # how many copies a script last spawned one after the other
 
     def make(
         self,

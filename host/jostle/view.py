@@ -105,6 +105,7 @@ class View:
                 self._place(position)
             else:
                 self._values["position"] = position
+                self._game.physics.table.entangle(entity.row)
             self.followed, self._offset = entity, ZERO
 
     def _place(self, position: Vec3) -> None:

@@ -19,8 +19,9 @@ if TYPE_CHECKING:
     from jostle.game import Game
     from jostle.recipes import Recipe
 
-# An offer is as long as the run of copies so far, so that little is foreseen in vain.
-_SHORTEST_RUN, _LONGEST_OFFER = 4, 48
+# So that little is foreseen in vain, an offer is as long as the run of copies so far, or as the
+# rest of the prefab's last run.
+_SHORTEST_OFFER, _LONGEST_OFFER = 4, 128
 _MOST_SCRIPTS: Final = 8
 _POSITION: Final = (0.0, 0.0, 0.0)  # for Lua to fill in
 
@@ -33,7 +34,7 @@ class Volleys:
         # For each copy: its position, and then its numbers as `Recipe.make` gives them.
         self._cells = array("d", [0.0]) * (_LONGEST_OFFER * (5 + 3 * _MOST_SCRIPTS))
         self._recipe: Recipe | None = None
-        self._run = self._crossing = 0
+        self._expected = self._crossing = 0
         self._rows: list[int] = []
 
     def note(self, recipe: Recipe, model: Entity, numbers: list[int]) -> None:
@@ -41,9 +42,12 @@ class Volleys:
         bridge = self._game.runtime.bridge
         goes_on = recipe is self._recipe and bridge.crossings == self._crossing + 1
         self._recipe, self._crossing = recipe, bridge.crossings
-        self._run = self._run + 1 if goes_on else 1
-        if self._run >= _SHORTEST_RUN and self._suits(recipe):
-            self._offer(recipe, model, numbers)
+        if not goes_on:
+            self._expected, recipe.run = recipe.run, 0
+        recipe.run += 1
+        count = max(recipe.run, self._expected - recipe.run)
+        if count >= _SHORTEST_OFFER and self._suits(recipe):
+            self._offer(recipe, model, numbers, count)
 
     def _suits(self, recipe: Recipe) -> bool:
         return (
@@ -53,10 +57,10 @@ class Volleys:
             and len(recipe.root.scripts.lineup.seeders) <= _MOST_SCRIPTS
         )
 
-    def _offer(self, recipe: Recipe, model: Entity, numbers: list[int]) -> None:
+    def _offer(self, recipe: Recipe, model: Entity, numbers: list[int], count: int) -> None:
         game, seeders = self._game, recipe.root.scripts.lineup.seeders
         table, room = game.physics.table, game.limits.nodes - len(game.nodes.present)
-        rows = self._rows = table.next_rows(min(self._run, _LONGEST_OFFER, room))
+        rows = self._rows = table.next_rows(min(count, _LONGEST_OFFER, room))
         offered, instance = list[float](), numbers[-3] if seeders else 0
         for id, row in enumerate(rows, model.id + 1):
             offered += (*_POSITION, id, row)
@@ -76,7 +80,7 @@ class Volleys:
         assert recipe is not None
         signals, table = game.runtime.bridge.signals, game.physics.table
         taken, signals[OFFERED], signals[TAKEN] = int(signals[TAKEN]), 0, 0
-        self._run += taken
+        recipe.run += taken
         # What scripts have written to the copies since comes after their making.
         rows, moves = self._rows[:taken], table.moved[0]
         written = table.rows[rows]

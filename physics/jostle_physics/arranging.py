@@ -9,7 +9,7 @@ from jostle_physics.errors import BadValueError
 from jostle_physics.layers import Layers
 from jostle_physics.rigs import Rigs
 from jostle_physics.settings import WorldSettings
-from jostle_physics.state import STRIDE, StateTable
+from jostle_physics.state import StateTable
 from jostle_physics.vectors import Vec3
 from jostle_physics.world import World
 
@@ -60,7 +60,8 @@ class Arranging:
     def set_parent(self, entity: Entity, parent: Entity | None, *, keep_world: bool = True) -> None:
         """Move a node in the tree. It keeps its place in the world, or else its local pose."""
         row = entity.live_row()
-        parent_row = -1 if parent is None else parent.live_row()
+        if parent is not None:
+            parent.live_row()
         if parent is not None and entity in parent.lineage():
             raise BadValueError(f"{entity.label} cannot be a child of itself or of its descendant")
         if parent is not None and parent.body_entity is not None:
@@ -70,13 +71,9 @@ class Arranging:
         for each in entity.subtree():
             if each.rig is not None and each.rig.entity is each:
                 self.rigs.nesting.forget(each.rig)
-        if entity.parent is not None:
-            del entity.parent.children[entity]
-        entity.parent = parent
+        entity.place_under(parent)
         if parent is not None:
-            parent.children[entity] = None
             pose = parent.world_pose.local_pose(pose)
-        self.table.cells[row * STRIDE + state.PARENT_ROW] = parent_row
         self.jumped.add(row)
         if keep_world:
             for column, vector in zip((state.X, state.PITCH, state.SCALE_X), pose, strict=True):

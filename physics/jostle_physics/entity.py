@@ -89,6 +89,16 @@ class Entity:
         """The component that makes it a body of its own, if any. A character overrules a body."""
         return self.components.get("character") or self.components.get("body")
 
+    def place_under(self, parent: Entity | None) -> None:
+        """Change the tree alone."""
+        if self.parent is not None:
+            del self.parent.children[self]
+        self.parent = parent
+        self._table.cells[self.row * STRIDE + state.PARENT_ROW] = parent.row if parent else -1
+        if parent is not None:
+            parent.children[self] = None
+            self._table.entangle(parent.row)
+
     def subtree(self) -> list[Entity]:
         """Itself and its descendants, parents first."""
         found = [self]

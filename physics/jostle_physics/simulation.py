@@ -24,7 +24,7 @@ from jostle_physics.queries import Queries
 from jostle_physics.rigs import Rigs
 from jostle_physics.settings import WorldSettings
 from jostle_physics.shape_files import ShapeFiles
-from jostle_physics.state import STRIDE, StateTable
+from jostle_physics.state import StateTable
 from jostle_physics.templates import Template, Templates
 from jostle_physics.vectors import ONE, UNIT_Y, ZERO, Vec3
 from jostle_physics.witness import Witness
@@ -119,7 +119,8 @@ class Simulation(Arranging):
         """
         table = self.table
         try:
-            parent_row = -1 if parent is None else parent.live_row()
+            if parent is not None:
+                parent.live_row()
             entity = self._new_entity(name, tags)
             self._batch.append(entity)
             if template is not None:
@@ -135,13 +136,10 @@ class Simulation(Arranging):
         except BaseException:
             self.abandon()
             raise
-        if parent is not None:
-            entity.parent = parent
-            parent.children[entity] = None
+        entity.place_under(parent)
         table.set_vector(entity.row, state.X, position)
         table.set_vector(entity.row, state.PITCH, rotation)
         table.set_vector(entity.row, state.SCALE_X, scale)
-        table.cells[entity.row * STRIDE + state.PARENT_ROW] = parent_row
         return entity
 
     def _new_entity(self, name: str, tags: Iterable[str]) -> Entity:

@@ -85,6 +85,10 @@ class StateTable:
         self.cells: Any = self.rows.reshape(-1).data
         # moved[0] is a count, and the rows follow it.
         self.moved: NDArray[np.float64] = np.zeros(capacity + 1)
+        # 1 once a node's end may affect more than itself, as when it has had a child. Scripts
+        # destroy any other without waiting for Python.
+        self.entangled: NDArray[np.float64] = np.zeros(capacity)
+        self._entangled_cells: Any = self.entangled.data
         # No row from this one up has ever been used.
         self.top = 0
         # How the rows' poses compose. The simulation sets it by its dimensions.
@@ -107,7 +111,11 @@ class StateTable:
 
     def release_row(self, row: int) -> None:
         self.cells[row * STRIDE : (row + 1) * STRIDE] = _BLANK_ROW
+        self._entangled_cells[row] = 0.0
         self._free.append(row)
+
+    def entangle(self, row: int) -> None:
+        self._entangled_cells[row] = 1.0
 
     def forget_rows_from(self, top: int) -> None:
         """Count these rows, all of which have been released, as never used."""

@@ -150,8 +150,7 @@ class Template:
         """Bring to life a blank entity that is to have no components."""
         self._fill_row(entity, position, rotation)
         cells, at = self._simulation.table.cells, entity.row * STRIDE
-        entity.parent, parent.children[entity] = parent, None
-        cells[at + state.PARENT_ROW] = parent.row
+        entity.place_under(parent)
         if (body := parent.body_entity) is not None:
             entity.body_entity, cells[at + state.BODY_ROW] = body, body.row
             if body.sketch is None:

@@ -38,10 +38,14 @@ _DONE: Final = int(Outcome.DONE)
 
 class Bridge:
     def __init__(
-        self, vm: str | None, limits: Limits, node_by_id: Callable[[int, Remains | None], Handle]
+        self,
+        vm: str | None,
+        limits: Limits,
+        node_by_id: Callable[[int, Remains | None], Handle],
+        on_destroyed: Callable[[list[int]], None],
     ) -> None:
         self.vm, self._lupa = choose_vm(vm)
-        self.signals = signals.new_signals()
+        self.signals, self._on_destroyed = signals.new_signals(), on_destroyed
         self.depth = 0  # how many calls into Lua are under way
         self.crossings = 0  # how often Lua has called Python, or returned to it
         # Run once, before Python next does anything else.
@@ -79,6 +83,7 @@ class Bridge:
             (table.moved.ctypes.data, table.moved.data),
             (self.signals.buffer_info()[0], self.signals),
             (self._wire.cells.buffer_info()[0], self._wire.cells),
+            (table.entangled.ctypes.data, table.entangled.data),
         ]
         self._lender = Lender(table, self._lua) if self.vm == "lua" else None
         shared = [*chain(*arrays), self._lender and self._lender.lend]
@@ -136,18 +141,20 @@ class Bridge:
                 self._lender.take_back()
             if is_reading:
                 self._set_capped(lua, True)
-            self.crossings += 1
-            if self.catch_up:
-                self._catch_up()
+            self._cross()
 
     def _set_capped(self, lua: Any, is_capped: bool) -> None:
         if self._cap:
             lua.set_max_memory(self._cap if is_capped else 0)
 
-    def _catch_up(self) -> None:
-        owed, self.catch_up = self.catch_up, None
-        assert owed is not None
-        owed()
+    def _cross(self) -> None:
+        """Take in what scripts have spawned and destroyed by themselves."""
+        self.crossings += 1
+        if owed := self.catch_up:
+            self.catch_up = None
+            owed()
+        if self.signals[signals.DESTROYED]:
+            self._on_destroyed(signals.take_destroyed(self.signals))
 
     def _serve(self, request: int) -> float:
         if request == _GROW_WIRE:
@@ -172,9 +179,7 @@ class Bridge:
         try:
             if self._lender:
                 self._lender.take_back()
-            self.crossings += 1
-            if self.catch_up:
-                self._catch_up()
+            self._cross()
             if strings is None:
                 results: Any = function(*plain)
                 return _DONE, *results

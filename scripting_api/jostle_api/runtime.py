@@ -46,6 +46,9 @@ class Services(Protocol):
 
     def node_by_id(self, id: int, remains: Remains | None) -> Handle: ...
 
+    def note_destroyed(self, ids: list[int]) -> None:
+        """Scripts have destroyed these nodes, none of which is entangled."""
+
     @property
     def short_cuts(self) -> Mapping[str, Callable[..., object]]:
         """The services of lua/spawning.lua, by name."""
@@ -71,7 +74,7 @@ class Runtime:
     ) -> None:
         self._game, self._services, self._limits = game, services, limits
         self._builtins = list(catalogue)
-        self._bridge = bridge = Bridge(vm, limits, services.node_by_id)
+        self._bridge = bridge = Bridge(vm, limits, services.node_by_id, services.note_destroyed)
         self.vm, self.close, self.bridge = bridge.vm, bridge.close, bridge
         self._untold: list[Handle] = []  # destroyed while no script was running
         self._rays = RayServices(game)

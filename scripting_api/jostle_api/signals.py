@@ -1,4 +1,4 @@
-"""Numbers that Python changes without entering Lua. The order is that of lua/signals.lua."""
+"""Numbers that Python and Lua change without calling each other. lua/signals.lua repeats them."""
 
 from array import array
 from typing import Final
@@ -12,7 +12,15 @@ WIRE_CAPACITY: Final = 2
 OFFER_ADDRESS: Final = 3
 OFFERED: Final = 4
 TAKEN: Final = 5
+# How many nodes scripts have destroyed since Python last ran. Their ids follow.
+DESTROYED: Final = 6
+MOST_DESTROYED: Final = 256
 
 
 def new_signals() -> "array[float]":
-    return array("d", [0.0] * 6)
+    return array("d", [0.0]) * (DESTROYED + 1 + MOST_DESTROYED)
+
+
+def take_destroyed(signals: "array[float]") -> list[int]:
+    count, signals[DESTROYED] = int(signals[DESTROYED]), 0
+    return list(map(int, signals[DESTROYED + 1 : DESTROYED + 1 + count]))

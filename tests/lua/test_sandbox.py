@@ -89,3 +89,13 @@ def test_odd_values_can_be_hashed_read_and_reported(game, value):
     assert [(error.file, error.line) for error in host.errors] == [("s.lua", 3)]
     assert "v" in host.find("a").script("s").state
     assert host.state_hash() == host.state_hash()
+
+
+def test_a_nodes_handle_shows_no_fields_to_walk_or_forge(game):
+    host = game.run("""
+        function start(node)
+          local step, state = pairs(node)
+          log(next(node), step(state), #node, pcall(rawset, node, 1, 0))
+        end
+    """)
+    assert [line.text for line in host.log] == ["nil nil 0 false rawset: a node cannot be changed"]

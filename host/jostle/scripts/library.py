@@ -128,6 +128,7 @@ class Library:
             "chunk": unit.chunk,
             "lua": unit.lua,
             "functions": unit.functions,
+            "binds": unit.binds,
             "seeds": self.seeds(unit.file),
             "hidden": unit.hidden_builtins,
             "local_slots": unit.local_slots,

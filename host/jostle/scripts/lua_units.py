@@ -44,7 +44,7 @@ def compile_lua(file: str, text: str, catalogue: Catalogue, limits: Limits) -> U
         if (hook := _HOOK_BY_FOLD.get(fold(name))) and (name == hook or hook not in hook_keys):
             hook_keys[hook] = name
     params_line = assigned["defaults"].line if "defaults" in assigned else None
-    unit.lua = rewritten.lua
+    unit.lua, unit.binds = rewritten.lua, rewritten.binds
     unit.reword = lambda said, at: advised(rewritten.plain_message(said, at), rewritten, catalogue)
     unit.functions = rewritten.functions._asdict() if rewritten.functions else None
     unit.programs = [Program(unit.stem, hook_keys, list(assigned), params_line=params_line)]

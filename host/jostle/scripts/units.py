@@ -33,6 +33,7 @@ class Unit:
     language: str  # "lua" or "behavior"
     lua: str | None = None  # None if it has errors
     functions: Mapping[str, Any] | None = None  # for lua/twins.lua
+    binds: bool = False  # whether its Lua names a builtin that acts as the instance
     programs: Sequence[Program] = ()
     problems: list[ScriptError] = field(default_factory=list)
     local_slots: Sequence[str] = ()

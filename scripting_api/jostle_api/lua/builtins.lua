@@ -148,4 +148,12 @@ function builtins.bound_to(instance)
   return (setmetatable({ [OWNER] = instance }, Bound))
 end
 
+--- An instance gets its own when its code first names one.
+function builtins.bound_for(owner, code)
+  if code.binds and not owner.bound then
+    owner.bound = builtins.bound_to(owner)
+  end
+  return owner.bound
+end
+
 return builtins

@@ -2,6 +2,7 @@
 
 local behaviors = require("behavior.programs")
 local budget = require("budget")
+local builtins = require("builtins")
 local dispatch = require("dispatch")
 local new_table = require("platform").new_table
 local params = require("params")
@@ -26,7 +27,7 @@ local function define_lua(owner, code, scope)
   local globals = scope.globals
   globals._G, globals.node, globals.params = globals, owner.node, scope.params
   debug.setmetatable(globals, code.defining)
-  local run, rebind = code.factory(globals, scope.locals, owner.bound)
+  local run, rebind = code.factory(globals, scope.locals, builtins.bound_for(owner, code))
   local steps_before = budget.used()
   local result = run(not scope.params and module_name(code.file) or nil)
   scope.took_steps = budget.used() > steps_before
@@ -61,11 +62,16 @@ end
 
 local spare = nil -- a scope that nothing holds any more
 
-local function new_scope(owner, code)
+--- The globals and the locals for one run.
+function definition.new_tables(code)
+  return new_table(0, code.global_count), new_table(0, code.local_count)
+end
+
+local function new_scope(owner, code, globals, locals)
   local scope = spare or new_table(0, SCOPE_FIELDS)
   spare = nil
   scope.instance, scope.code, scope.thread = owner, code, coroutine.running() or false
-  scope.globals, scope.locals = new_table(0, code.global_count), new_table(0, code.local_count)
+  scope.globals, scope.locals = globals, locals
   scope.params, scope.declared = owner.node and {}, owner.node and params.NONE_DECLARED
   scope.took_steps = false
   return scope
@@ -79,8 +85,11 @@ function definition.recycle(scope)
 end
 
 --- The new scope, or nil and a failure. `owner`, an instance or a module, is left as it was.
-function definition.run(owner, code)
-  local scope = new_scope(owner, code)
+function definition.run(owner, code, globals, locals)
+  if not globals then
+    globals, locals = definition.new_tables(code)
+  end
+  local scope = new_scope(owner, code, globals, locals)
   -- The top level sees the same random numbers and the same clock each time that it runs.
   local a, b, time, tick = owner.random_a, owner.random_b, shared.time, shared.tick
   owner.born_tick, owner.born_time = owner.born_tick or tick, owner.born_time or time

@@ -128,12 +128,16 @@ end
 --- whose params are a place in `params`. `data` holds two values for each node: it and its data.
 --- All but `numbers` are left out if they are empty.
 function entries.attach(numbers, params, data, disabled, always)
-  local specs = { n = numbers.n / 8 }
+  local specs, blanks = { n = numbers.n / 8 }, {}
+  for i = 1, specs.n do
+    blanks[i] = handles.blank()
+  end
   for i = 1, specs.n do
     local at = 8 * (i - 1)
+    local node = handles.node(numbers[at + 2], numbers[at + 3] * STRIDE, blanks[i])
     specs[i] = {
-      numbers[at + 1], handles.node(numbers[at + 2], numbers[at + 3] * STRIDE), numbers[at + 4],
-      numbers[at + 5], numbers[at + 6], numbers[at + 7], params and params[numbers[at + 8]],
+      numbers[at + 1], node, numbers[at + 4], numbers[at + 5], numbers[at + 6], numbers[at + 7],
+      params and params[numbers[at + 8]],
     }
   end
   if params then

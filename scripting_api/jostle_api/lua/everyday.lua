@@ -64,7 +64,7 @@ local function is_plain(data)
 end
 
 local function id_of(node)
-  return handles.base_of[node] and handles.record(node).id
+  return handles.base_of(node) and handles.record(node).id
 end
 
 function everyday.short_cuts.emit(generic)

@@ -26,19 +26,19 @@ local fast = {}
 
 local function base_by_id(id)
   local record = type(id) == "number" and handles.by_id(id)
-  return record and handles.base_of[record.handle]
+  return record and handles.base_of(record.handle)
 end
 
 --- Where the row of a node, given by handle or id, starts.
 local function base_of(node)
-  return handles.base_of[node] or base_by_id(node)
+  return handles.base_of(node) or base_by_id(node)
 end
 
 --- The builtin `(node, vector)`, where `apply(base, x, y, z)` says whether it dealt with it.
 local function with_vector(apply, generic)
   return function(node, a, b, c, d, e, f, surplus)
     local base = d == nil and e == nil and f == nil and surplus == nil
-      and (handles.base_of[node] or base_by_id(node))
+      and (handles.base_of(node) or base_by_id(node))
     if base then
       if b == nil and c == nil and is_vec(a) then
         if apply(base, a[1], a[2], a[3]) then
@@ -125,7 +125,7 @@ end
 
 function fast.exists(generic)
   return function(node, surplus)
-    if surplus == nil and handles.base_of[node] then
+    if surplus == nil and handles.base_of(node) then
       return not handles.record(node).doomed
     elseif surplus == nil and node == nil then
       return false
@@ -135,7 +135,7 @@ function fast.exists(generic)
 end
 
 local function place_of(point)
-  local base = handles.base_of[point]
+  local base = handles.base_of(point)
   if base then
     return (motion.get.world_position(base))
   end

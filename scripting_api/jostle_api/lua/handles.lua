@@ -1,40 +1,53 @@
--- One handle for each node and component that scripts have met. A handle is an empty table: what
--- it stands for is kept here, where no script can forge a row of the shared state.
+-- One handle for each node and component that scripts have met.
+--
+-- A node's handle has only two fields, under keys that no script can get hold of, so none can forge
+-- a row of the shared state. Looking them up in a table of all handles would miss the processor's
+-- cache for each node in each tick.
 
 local kinds = require("kinds")
 local new_table = require("platform").new_table
 
+local metatable_of = debug.getmetatable
+local Node = kinds.define("node", {})
+-- Functions, because the JIT takes those for constants.
+local BASE, RECORD = function() end, function() end
+
 local handles = {
-  Node = kinds.define("node", {}),
+  Node = Node,
   Component = kinds.define("component", {}),
-  -- Handle → where its row starts, for nodes in the world. The fast paths go through this field,
-  -- so that swapping it for an empty table shuts them all (see top_level.lua).
-  base_of = {},
+  BASE = BASE, -- where a node's row starts, or false once it has left
+  is_open = true, -- false shuts all the fast paths (see top_level.lua)
   at_base = {}, -- the other way round
   NO_INSTANCES = {}, -- of every node that has left
 }
 
-local base_of = handles.base_of
 local present = {} -- id → record
-local record_of = {} -- handle → record, for nodes in the world
-
 -- A node that has left is remembered only while a script holds its handle.
 local departed = setmetatable({}, { __mode = "v" }) -- id → handle
-local remains_of = setmetatable({}, { __mode = "k" }) -- handle → record without the handle
 local component_of = setmetatable({}, { __mode = "k" }) -- handle → { id, name }
 
+--- The table for a handle. A load makes many ahead, so that they lie together in memory.
+function handles.blank()
+  return (new_table(0, 2))
+end
+
+local function new_handle(record, base, blank)
+  local handle = blank or handles.blank()
+  handle[BASE], handle[RECORD] = base, record
+  return (setmetatable(handle, Node))
+end
+
 --- The handle of a node in the world.
-function handles.node(id, base)
+function handles.node(id, base, blank)
   local record = present[id]
   if not record then
-    local handle = setmetatable({}, handles.Node)
     record = {
-      id = id, handle = handle, base = base, instances = new_table(1, 0), active = true,
+      id = id, base = base, instances = new_table(1, 0), active = true,
       -- Named now, so that the table need not grow later.
-      doomed = false, name = false, tags = false,
+      handle = false, doomed = false, name = false, tags = false,
     }
-    present[id], record_of[handle], base_of[handle] = record, record, base
-    handles.at_base[base] = handle
+    record.handle = new_handle(record, base, blank)
+    present[id], handles.at_base[base] = record, record.handle
   end
   return record.handle
 end
@@ -42,26 +55,29 @@ end
 --- The handle of a node that has left the world, or is leaving it now.
 function handles.departed(id, name, tags)
   local record = present[id]
-  local handle = record and record.handle or departed[id] or setmetatable({}, handles.Node)
-  present[id], record_of[handle], base_of[handle] = nil, nil, nil
-  departed[id] = handle
+  local handle = record and record.handle or departed[id] or new_handle({ id = id }, false)
   -- A new node may have its row already.
   if record and handles.at_base[record.base] == handle then
     handles.at_base[record.base] = nil
   end
-  record = record or { id = id }
+  present[id], departed[id], handle[BASE] = nil, handle, false
+  record = handle[RECORD]
   record.name, record.tags, record.doomed = name, tags, true
   record.handle, record.base, record.instances = nil, nil, handles.NO_INSTANCES
   if record.data or record.components then
     record.data, record.components = nil, nil
   end
-  remains_of[handle] = record
   return handle
 end
 
+--- Where the row starts, if `value` is a node in the world and the fast paths are open.
+function handles.base_of(value)
+  return metatable_of(value) == Node and handles.is_open and value[BASE] or nil
+end
+
 --- The record behind a node's handle, or nil for any other value.
-function handles.record(handle)
-  return record_of[handle] or remains_of[handle]
+function handles.record(value)
+  return metatable_of(value) == Node and value[RECORD] or nil
 end
 
 function handles.by_id(id)

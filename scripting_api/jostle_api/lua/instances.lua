@@ -1,6 +1,5 @@
 -- The life of an instance: attached, defined, prepared, started, and at last detached.
 
-local builtins = require("builtins")
 local clock = require("clock")
 local collector = require("collector")
 local definition = require("definition")
@@ -28,8 +27,7 @@ function instances.new(spec, program)
   instance.id, instance.node, instance.place = spec[1], spec[2], spec[4]
   instance.seed_a, instance.seed_b, instance.given = spec[5], spec[6], spec[7]
   instance.record, instance.program = handles.record(spec[2]), program
-  instance.failures, instance.failed_at, instance.runs = 0, 0, false
-  instance.bound = program.language == "lua" and builtins.bound_to(instance)
+  instance.failures, instance.failed_at, instance.runs, instance.bound = 0, 0, false, false
   return instance
 end
 
@@ -51,10 +49,10 @@ local function leave_unloaded(instance)
   random.seed(instance, instance.seed_a, instance.seed_b)
 end
 
-local function attach(instance)
+local function attach(instance, globals, locals)
   local program, scope, failure = instance.program, nil, nil
   if program.factory then
-    scope, failure = definition.run(instance, program)
+    scope, failure = definition.run(instance, program, globals, locals)
   end
   if scope then
     instances.bring_to_life(instance, scope)
@@ -102,34 +100,51 @@ local function will_run_before(a, b)
   return handles.record(a[2]).id < handles.record(b[2]).id
 end
 
---- They are made in running order, so that the memory of one script's instances lies together.
-function instances.attach(specs)
-  if specs.n == 1 then
-    local instance = instances.new(specs[1], programs.by_id[specs[1][3]])
-    attach(instance)
-    instances.prepare(instance)
-    return
+--- Calls `act(i)` for each of many instances, with the collector held.
+local function for_each(count, act)
+  for i = 1, count do
+    if count >= MANY then
+      collector.hold()
+    end
+    act(i)
   end
-  local count, in_order, made = specs.n, {}, {}
+end
+
+local function attach_one(spec)
+  local instance = instances.new(spec, programs.by_id[spec[3]])
+  attach(instance)
+  instances.prepare(instance)
+end
+
+--- Each kind of table is made for all of them in a row, in running order. A tick then sweeps
+--- through memory at an even stride, which the processor can fetch ahead.
+local function attach_many(specs)
+  local count, in_order, made, globals, locals = specs.n, {}, {}, {}, {}
   for i = 1, count do
     in_order[i] = specs[i]
   end
   sort(in_order, will_run_before)
-  for i = 1, count do
-    if count >= MANY then
-      collector.hold()
-    end
-    local spec = in_order[i]
-    made[spec] = instances.new(spec, programs.by_id[spec[3]])
-    attach(made[spec])
-  end
-  for i = 1, count do
-    if count >= MANY then
-      collector.hold()
-    end
+  for_each(count, function(i)
+    made[in_order[i]] = instances.new(in_order[i], programs.by_id[in_order[i][3]])
+  end)
+  for_each(count, function(i)
+    globals[i], locals[i] = definition.new_tables(made[in_order[i]].program)
+  end)
+  for_each(count, function(i)
+    attach(made[in_order[i]], globals[i], locals[i])
+  end)
+  for_each(count, function(i)
     instances.prepare(made[specs[i]])
-  end
+  end)
   collector.release()
+end
+
+function instances.attach(specs)
+  if specs.n == 1 then
+    attach_one(specs[1])
+  else
+    attach_many(specs)
+  end
 end
 
 --- Runs `start` if it is still due. Returns whether the instance may now get other hooks.

@@ -12,7 +12,7 @@ local settings = require("settings")
 local spelling = require("spelling")
 local top_level = require("top_level")
 
-local getters, setters = motion.get, motion.set
+local getters, setters, BASE = motion.get, motion.set, handles.BASE
 
 local nodes = {}
 
@@ -182,7 +182,7 @@ end
 
 local function reader(language)
   return function(node, key)
-    local base, getter = handles.base_of[node], getters[key]
+    local base, getter = handles.is_open and node[BASE], getters[key]
     if base and getter then
       local value = getter(base)
       if value ~= nil then
@@ -212,7 +212,7 @@ end
 
 local function writer(language)
   return function(node, key, value)
-    local base, setter = handles.base_of[node], setters[key]
+    local base, setter = handles.is_open and node[BASE], setters[key]
     if not (base and setter and setter(base, value)) then
       write_slowly(node, key, value, language)
     end

@@ -6,8 +6,8 @@ local python_side = require("python_side")
 local platform = { has_jit = jit ~= nil, unpack = unpack or table.unpack }
 
 -- Python passes each shared array as two values: its address, and the array itself.
-local ARRAYS = { state = 0, moved = 1, signals = 2, wire = 3 }
-local LEND = 9 -- after them, for the portable VM
+local ARRAYS = { state = 0, moved = 1, signals = 2, wire = 3, entangled = 4 }
+local LEND = 11 -- after them, for the portable VM
 
 if platform.has_jit then
   local ffi = require("ffi")

@@ -46,7 +46,7 @@ function programs.load(file)
   local fallback = sandbox.fallback(set_of(file.hidden))
   local function complete(code)
     code.file, code.stem, code.language = file.file, file.stem, file.language
-    code.chunk, code.functions = file.chunk, file.functions
+    code.chunk, code.functions, code.binds = file.chunk, file.functions, file.binds
     code.global_count, code.local_count = #code.variables + SUPPLIED_GLOBALS, #file.local_slots
     code.variables, code.local_slots = set_of(code.variables), set_of(file.local_slots)
     code.environment = { __index = fallback, __metatable = "globals" }

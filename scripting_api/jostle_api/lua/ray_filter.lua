@@ -22,7 +22,7 @@ function filter.ignore(base)
 end
 
 local function add_ignored(node)
-  local base = handles.base_of[node]
+  local base = handles.base_of(node)
   if base then
     filter.ignore(base)
     return true

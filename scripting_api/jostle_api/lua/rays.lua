@@ -29,7 +29,7 @@ local rays = {}
 
 --- The x, y and z of a vector or of a node, and where a node's row starts.
 local function place_of(point)
-  local base = handles.base_of[point]
+  local base = handles.base_of(point)
   if base then
     point = world_position(base) or vec3.new(world_position_of_child(base))
   end
@@ -65,7 +65,7 @@ end
 
 local function begin_call(instance)
   budget.charge(STEPS_A_RAY)
-  ray.caller = instance and handles.base_of[instance.node] or nil
+  ray.caller = instance and handles.base_of(instance.node) or nil
 end
 
 function rays.raycast(generic)

@@ -4,6 +4,7 @@
 local budget = require("budget")
 local copies = require("copies")
 local failures = require("failures")
+local handles = require("handles")
 local hit = require("hit")
 local kinds = require("kinds")
 local ordered = require("ordered")
@@ -13,6 +14,7 @@ local top_level = require("top_level")
 
 local metatable_of = debug.getmetatable
 local Color, Vec = require("color").metatable, require("vec3").metatable
+local NOTHING = {}
 
 local base = {
   assert = platform.assert, error = error, getmetatable = getmetatable, ipairs = platform.ipairs,
@@ -37,8 +39,8 @@ end
 
 function base.pairs(t)
   check_type("pairs", "table", t)
-  if safe.contents_of[t] or hit.is(t) then
-    -- The loop's state would hand a script the library's own table, or a hit's packed fields.
+  if safe.contents_of[t] or hit.is(t) or handles.record(t) then
+    -- The loop would hand a script the library's own table, or a hit's or a node's hidden fields.
     return base.next, t, nil
   end
   return (ordered.pairs(t)), t, nil
@@ -48,6 +50,8 @@ function base.next(t, key)
   check_type("next", "table", t)
   if hit.is(t) then
     t = hit.fields(t)
+  elseif handles.record(t) then
+    t = NOTHING
   end
   local following, value = ordered.next(safe.contents_of[t] or t, key)
   return following, value

@@ -1,4 +1,4 @@
--- Numbers that Python changes without entering Lua. The order is that of signals.py.
+-- Numbers that Python and Lua change without calling each other; signals.py says what each means.
 
 return {
   cells = require("platform").shared("signals"),
@@ -8,4 +8,6 @@ return {
   OFFER_ADDRESS = 3,
   OFFERED = 4,
   TAKEN = 5,
+  DESTROYED = 6,
+  MOST_DESTROYED = 256,
 }

@@ -164,10 +164,10 @@ local function index_shape(shape)
   end
 end
 
---- The snapshot of these roots, if they have this shape.
-local function fill(shape, roots)
+--- The snapshot of this scope, if it has this shape.
+local function fill(shape, scope)
   local values = new_table(shape.slots, 1)
-  values.shape, values[1], values[2], values[3] = shape, roots[1], roots[2], roots[3]
+  values.shape, values[1], values[2], values[3] = shape, scope.globals, scope.locals, scope.params
   for object = 1, shape.count do
     local first, last, source = shape.first[object], shape.last[object], values[shape.home[object]]
     if type(source) == "table" and count_fields(source) ~= last - first + 1 then
@@ -185,15 +185,15 @@ local function fill(shape, roots)
 end
 
 function snapshot.take(scope)
-  local roots, factory = { scope.globals, scope.locals, scope.params }, scope.code.factory
+  local roots, factory = scope.params and PARAMS or snapshot.LOCALS, scope.code.factory
   local shapes = shapes_of[factory] or {}
   for i = 1, #shapes do
-    local values = shapes[i].roots == #roots and fill(shapes[i], roots)
+    local values = shapes[i].roots == roots and fill(shapes[i], scope)
     if values then
       return values
     end
   end
-  local values = describe(roots)
+  local values = describe({ scope.globals, scope.locals, scope.params })
   local shape = values.shape
   index_shape(shape)
   -- With its own tables or functions as keys, it fits no other instance.

@@ -82,7 +82,7 @@ end
 
 local function is_plain_field(key, value)
   return type(key) == "string" and (type(value) == "string" or type(value) == "boolean"
-    or is_number(value) or handles.base_of[value] or vec3.is(value) and numbers_of(value))
+    or is_number(value) or handles.base_of(value) or vec3.is(value) and numbers_of(value))
 end
 
 --- The fields as a Lua table, if all are plain.

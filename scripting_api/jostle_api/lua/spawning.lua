@@ -13,7 +13,7 @@ local signals = require("signals")
 local state = require("state")
 local top_level = require("top_level")
 
-local cells, columns = state.cells, state.columns
+local cells, columns, entangled = state.cells, state.columns, platform.shared("entangled")
 local are_numbers, numbers_of, NONE = state.are_numbers, options.numbers_of, options.NONE
 
 local STEPS_PER_SPAWN, STEPS_PER_DESTROY = 60, 30
@@ -178,7 +178,7 @@ local function spawn_anywhere(prefab, a, b, c, d)
   elseif a == nil then
     return (spawn(prefab, nil, nil, nil, b))
   end
-  local base = handles.base_of[a]
+  local base = handles.base_of(a)
   local x, y, z = numbers_of(base and motion.get.world_position(base) or a)
   if x then
     return (spawn(prefab, x, y, z, b))
@@ -200,16 +200,33 @@ local function mark_doomed(id, ...)
   end
 end
 
+--- Python reads this queue before it next does anything. The portable VM enters it for each number.
+local function queue_destruction(record)
+  local shared = signals.cells
+  if not platform.has_jit or entangled[record.base / columns.STRIDE] ~= 0
+    or shared[signals.DESTROYED] == signals.MOST_DESTROYED then
+    return false
+  end
+  local count = shared[signals.DESTROYED] + 1
+  shared[signals.DESTROYED + count], shared[signals.DESTROYED] = record.id, count
+  shared[signals.EPOCH] = shared[signals.EPOCH] + 1
+  return true
+end
+
 function spawning.short_cuts.destroy(generic)
   return function(node, surplus)
-    if surplus ~= nil or not handles.base_of[node] then
+    if surplus ~= nil or not handles.base_of(node) then
       generic(node, surplus)
       return
     end
     budget.charge(STEPS_PER_DESTROY)
     instances = instances or require("instances")
-    local id = handles.record(node).id
-    mark_doomed(id, destroy_by_id(id))
+    local record = handles.record(node)
+    if queue_destruction(record) then
+      instances.mark(record, "doomed", true)
+    else
+      mark_doomed(record.id, destroy_by_id(record.id))
+    end
   end
 end
 

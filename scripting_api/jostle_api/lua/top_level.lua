@@ -8,12 +8,10 @@ local top_level = {
   scope = nil,
 }
 
-local OPEN, SHUT = handles.base_of, {}
-
 --- Makes `scope` the one being defined (nil for none), and returns the one before it.
 function top_level.enter(scope)
   local outer = top_level.scope
-  top_level.scope, handles.base_of = scope, scope and SHUT or OPEN
+  top_level.scope, handles.is_open = scope, not scope
   return outer
 end
 

@@ -6,6 +6,7 @@
 
 local budget = require("budget")
 local collections = require("collections")
+local builtins = require("builtins")
 local new_table = require("platform").new_table
 local pass, writable = require("safe_base").pass, require("safe_base").writable
 local snapshot = require("snapshot")
@@ -78,7 +79,8 @@ function twins.make_functions(scopes)
       local chunk = assert(load(model.code.functions.lua, model.code.chunk, "t", {}))
       model.make = chunk(budget.steps, budget.exceeded, pass, writable)
     end
-    scope.functions = model and model.make(instance.globals, instance.locals, instance.bound)
+    scope.functions = model
+      and model.make(instance.globals, instance.locals, builtins.bound_for(instance, model.code))
   end
 end
 

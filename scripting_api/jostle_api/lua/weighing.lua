@@ -14,6 +14,8 @@ local function open_table(t, add)
   local bytes, length = OBJECT, rawlen and rawlen(t) or #t
   if kinds.is_container(t) then
     add(debug.getmetatable(t))
+  elseif kinds.of(t) == "node" then
+    return bytes -- its hidden fields lead to its own scripts
   end
   local count = 0
   for key, value in next, t do

@@ -12,6 +12,7 @@ from jostle_api.rewriter.emitter import edit_tokens, emit
 from jostle_api.rewriter.functions import Functions, outermost_functions
 from jostle_api.rewriter.lexer import tokenize
 from jostle_api.rewriter.messages import Wording
+from jostle_api.rewriter.names import BOUND
 from jostle_api.rewriter.slots import Slots
 from jostle_api.rewriter.source import LuaSyntaxError, Position
 from jostle_api.rewriter.statements import parse
@@ -44,6 +45,11 @@ class Rewritten:
     uses: Callable[[], Iterator[Use]] = field(repr=False, compare=False)
     """Every read of a global that is never assigned, and of its members."""
     _wording: Wording = field(repr=False, compare=False)
+
+    @property
+    def binds(self) -> bool:
+        """Whether it may read `bound`, which its first line names in any case."""
+        return self.lua.count(BOUND) > 1
 
     def plain_message(self, text: str, line: int | None = None) -> str:
         """Lua's message about this chunk, with variables called what the source calls them.

@@ -110,7 +110,7 @@ end
 function transform.look_at(subject, goal, name, goal_name)
   local node = as_node(subject, "what 'look' turns", "a node", name)
   local point = as_point(goal, "what follows 'at'", goal_name)
-  local toward, base = point - node.world_position, handles.base_of[node]
+  local toward, base = point - node.world_position, handles.base_of(node)
   local face = IS_FLAT and face_in_plane or face_in_space
   face(node, toward, world_pose.parent_of(base) >= 0 and node.parent)
 end
