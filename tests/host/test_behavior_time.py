@@ -198,6 +198,28 @@ def test_dt_is_the_frames_in_a_frame_handler_and_its_fns(game):
     assert texts(host) == ["17", "20", "17", "15"]
 
 
+def test_dt_is_the_ticks_again_after_a_frame_handler_has_failed(game):
+    source = 'on frame\nlog 1 / (dt - dt)\nend\non event "late"\nlog round(dt * 1000)\nend'
+    host = game.start(scripted("a", game.write("s.behavior", source)), strict=False)
+    host.advance(0.02)
+    host.emit("late")
+    host.advance(0.02)
+    assert (texts(host), host.errors[0].line) == (["17"], 2)
+
+
+@pytest.mark.parametrize(("trigger", "turns"), [("tick", 1), ("frame", 2)])
+@pytest.mark.parametrize("count", [1, 2, 4])
+def test_handlers_of_one_trigger_each_act_for_their_own_instance(game, trigger, turns, count):
+    adding = f"on {trigger}\nn += self.x\nend\n"
+    waiting = f"on {trigger}\nwait 1 ticks\nlate = n\nend"
+    file = game.write("s.behavior", f"var n = 0\nvar late = 0\n{adding * (count - 1)}{waiting}")
+    host = game.start(*(scripted(f"n{x}", file, position=[x, 0]) for x in (1, 2)))
+    host.find("n2").n = 100
+    host.step(turns + 1)
+    added = turns * (count - 1)
+    assert [node.late for node in host.nodes] == [added, 100 + 2 * added]
+
+
 def test_contact_handlers_match_a_name_or_a_tag(game):
     source = """
         on collide "wall"

@@ -115,10 +115,9 @@ class Written:
         """The function as one that all instances share, which acts for the one that is running."""
         return self._opened(["local instance = running.instance"], self.context.homes)
 
-    def for_the_tick(self) -> list[Line]:
-        """The same for one whose caller may give it `instance` and `globals`: the tick's loop."""
-        find = "instance, globals = running.instance, running.instance.globals"
-        return self._opened([f"if not instance then {find} end"], self.context.homes - {"globals"})
+    def for_each_turn(self) -> list[Line]:
+        """The same for an `on tick` or an `on frame`, which is given `instance` and `globals`."""
+        return self._opened([], self.context.homes - {"globals"})
 
     def _opened(self, opening: list[str], homes: set[str]) -> list[Line]:
         opening += [f"local {home} = instance.{home}" for home in sorted(homes)]

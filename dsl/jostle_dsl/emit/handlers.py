@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass
 
 from jostle_dsl import analysis as found
-from jostle_dsl import standard, tree
+from jostle_dsl import standard
 from jostle_dsl.emit.code import Code, Data, Line
 from jostle_dsl.emit.context import Context, Source, write_function
 from jostle_dsl.emit.flat import FlatBody
@@ -85,11 +85,8 @@ def _write_handler(
             context.declare(declaration.payload, Code(origin, "detail"))
         Statements(context).block(declaration.body)
 
-    waits = any(isinstance(node, tree.Wait | tree.WaitUntil) for node in tree.walk(declaration))
-    is_plain_tick = handler.trigger == "tick" and not waits
-    parameters = (
-        ["self", "_", "instance", "globals"] if is_plain_tick else ["self", "other", "detail"]
-    )
+    each_turn = handler.trigger in ("tick", "frame")
+    parameters = ("self", "instance", "globals") if each_turn else ("self", "other", "detail")
     written = write_function(
         source, origin, fill, owner=name, trigger=handler.trigger, parameters=parameters
     )
@@ -99,7 +96,7 @@ def _write_handler(
         state=state,
         trigger=handler.trigger,
         argument=handler.argument,
-        lines=written.for_the_tick() if is_plain_tick else written.for_any_instance(),
+        lines=written.for_each_turn() if each_turn else written.for_any_instance(),
         waits=body.waits,
         variables=body.kept_variables() if isinstance(body, FlatBody) else [],
         counters=written.context.counters,

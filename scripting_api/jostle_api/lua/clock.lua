@@ -2,7 +2,10 @@
 
 local rate = require("settings").tick_rate
 
-local clock = { tick = 0, time = 0, rate = rate, dt = 1 / rate, paused = false }
+local clock = {
+  tick = 0, time = 0, rate = rate, dt = 1 / rate, paused = false,
+  frame_dt = false, -- the length of the frame whose hooks are running, if any are
+}
 
 -- 0.1 × 60 is a hair over 6, and must not round up to 7.
 local TOLERANCE = 1e-6

@@ -43,6 +43,7 @@ local time_offset = 0 -- from earlier scenes with other tick rates
 function entries.set_clock(tick)
   clock.tick, clock.time = tick, time_offset + tick / clock.rate
   shared.tick, shared.time = clock.tick, clock.time
+  clock.frame_dt = false -- Ctrl-C may have cut a frame short
 end
 
 function entries.resume_clock(tick, offset)
@@ -105,8 +106,10 @@ entries.destruction = deliveries.destruction
 
 function entries.frame(tick, dt)
   entries.set_clock(tick)
+  clock.frame_dt = dt
   runner().run("update", dt)
   runner().run("late_update", dt)
+  clock.frame_dt = false
   hoarders.audit()
 end
 

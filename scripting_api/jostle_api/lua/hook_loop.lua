@@ -20,7 +20,7 @@ return function(cursor, last, group, key, dt)
       steps[0], steps[1] = SLICE, 0
       if globals then
         -- A handler that read these from `running` would wait for the one before it to finish.
-        hook(nodes[i], dt, instance, globals[i])
+        hook(nodes[i], instance, globals[i])
       else
         hook(nodes[i], dt)
       end

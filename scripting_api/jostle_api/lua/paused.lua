@@ -15,7 +15,9 @@ local function runs_now(instance)
 end
 
 local function call_hook(instance, hook, dt)
-  if runs_now(instance) then
+  if runs_now(instance) and instance.plan then
+    dispatch.hook(instance, hook, instance, instance.globals) -- as hook_loop.lua calls a behavior
+  elseif runs_now(instance) then
     dispatch.hook(instance, hook, dt)
   end
 end

@@ -30,11 +30,8 @@ function programs.begin(instance, plan)
   variables.begin(instance)
 end
 
--- The length of the frame whose handlers are running, if any are.
-local frame_dt = nil
-
 function programs.dt()
-  return frame_dt or clock.dt
+  return clock.frame_dt or clock.dt
 end
 
 -- The hooks that all behaviors share. Each acts for the one that is running.
@@ -61,22 +58,6 @@ function common.start()
 end
 
 common.wake = waits.resume_due -- is given its instance
-
-function common.fixed_update(node)
-  local instance = running.instance
-  local live = states.live(instance, "tick")
-  if live[2] then
-    fire(instance, "tick")
-  elseif not waits.holds_up(instance.machine, live[1]) then
-    live[1].run(node) -- the caller's protection is enough for one handler
-  end
-end
-
-function common.update(_, dt)
-  frame_dt = dt
-  fire(running.instance, "frame")
-  frame_dt = nil
-end
 
 local EVENT_TRIGGERS = { pause = true, resume = true, click = true }
 
@@ -111,15 +92,31 @@ local function lone(handlers)
   return only and not only.argument and only.waits == 0 and only.run
 end
 
---- The tick's hook does only what the state needs, which is often one handler or nothing.
+--- The hook for the handlers of a tick or a frame. It does only what they need, which is often to
+--- be the only one. False keeps the key, so that the JIT sees one layout of hooks in every state.
+local function each_turn(handlers)
+  if not handlers then
+    return false
+  elseif handlers[2] then
+    return function(_, instance, globals)
+      states.start_each(instance, handlers, nil, instance, globals)
+    end
+  end
+  local only = handlers[1]
+  return lone(handlers) or function(node, instance, globals)
+    if not waits.holds_up(instance.machine, only) then
+      only.run(node, instance, globals) -- the caller's protection is enough for one handler
+    end
+  end
+end
+
 local function hooks_for(plan, live)
   local hooks = {}
   for _, name in ipairs(plan.hooks) do
     local listening = plan.by_trigger[TRIGGER_OF[name]]
     hooks[name] = listening and not listening[1].state and lone(listening) or common[name]
   end
-  -- False keeps the key, so that the JIT sees one layout of hooks in every state.
-  hooks.fixed_update = live.tick and (lone(live.tick) or common.fixed_update) or false
+  hooks.fixed_update, hooks.update = each_turn(live.tick), each_turn(live.frame)
   return hooks
 end
 

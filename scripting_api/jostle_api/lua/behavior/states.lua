@@ -14,11 +14,6 @@ local MAX_CHANGES = 32
 --- The key under which a plan lists the handlers that are live before any state is.
 states.NONE = ""
 
---- The handlers for `trigger` that are live now: the behavior's own, then its state's.
-function states.live(instance, trigger)
-  return instance.plan.live[instance.machine.state or states.NONE][trigger]
-end
-
 local function matches(handler, subject)
   local wanted = handler.argument
   if wanted == nil or wanted == subject then
@@ -34,25 +29,31 @@ function states.start(instance, handler, other, detail)
   end
 end
 
---- Starts the live handlers whose argument fits `subject`: a name, or the node touched.
-function states.fire(instance, trigger, subject, other, detail)
-  local live, machine = states.live(instance, trigger), instance.machine
-  if not live then
-    return
-  elseif not live[2] then
-    -- The usual case. Without a loop, the JIT compiles it as a part of its caller.
-    if matches(live[1], subject) then
-      states.start(instance, live[1], other, detail)
-    end
-    return
+-- Once one has changed the state, the rest of the old state's are no longer live.
+local function start_if_live(instance, handler, entries, subject, other, detail)
+  if (not handler.state or instance.machine.entries == entries) and matches(handler, subject) then
+    states.start(instance, handler, other, detail)
   end
-  local entries = machine.entries
-  for i = 1, #live do
-    local handler = live[i]
-    -- Once one has changed the state, the rest of the old state's are no longer live.
-    if (not handler.state or machine.entries == entries) and matches(handler, subject) then
-      states.start(instance, handler, other, detail)
-    end
+end
+
+--- Starts those of `live` whose argument fits `subject`: a name, or the node touched.
+function states.start_each(instance, live, subject, other, detail)
+  local entries = instance.machine.entries
+  -- Without a loop, the JIT compiles the usual cases as a part of their caller.
+  start_if_live(instance, live[1], entries, subject, other, detail)
+  if live[2] then
+    start_if_live(instance, live[2], entries, subject, other, detail)
+  end
+  for i = 3, #live do
+    start_if_live(instance, live[i], entries, subject, other, detail)
+  end
+end
+
+--- The same for the handlers that are live now: the behavior's own, then its state's.
+function states.fire(instance, trigger, subject, other, detail)
+  local live = instance.plan.live[instance.machine.state or states.NONE][trigger]
+  if live then
+    states.start_each(instance, live, subject, other, detail)
   end
 end
 

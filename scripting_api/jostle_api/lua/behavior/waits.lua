@@ -102,7 +102,8 @@ local function resume(instance, place)
   local frame = take_out(instance.machine, place)
   local handler = instance.plan.by_id[frame.handler]
   spare = frame
-  dispatch.call(instance, handler.trigger, handler.run, instance.node, nil, nil, frame)
+  dispatch.call(instance, handler.trigger, handler.run, instance.node, instance, instance.globals,
+    frame)
   spare = nil
 end
 
