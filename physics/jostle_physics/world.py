@@ -120,6 +120,10 @@ class Motor(NamedTuple):
     force: float = 1000.0  # N·m or N
     goal: float | None = None  # a position to drive to, at no more than any non-zero `speed`
 
+    @property
+    def powered(self) -> bool:
+        return self.speed is not None or self.goal is not None
+
 
 class JointDef(NamedTuple):
     """Its position is 0 where the anchors meet and the body is turned by `rest_rotation`.

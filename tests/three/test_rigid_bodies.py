@@ -73,13 +73,17 @@ class Yard:
 angles = st.floats(-4, 4) | st.sampled_from([0, math.pi / 2, -math.pi / 2, math.pi])
 
 
+def euler_of(rotation):
+    return Vec3(*rotations.eulers(np.array([rotation.quaternion]))[0].tolist())
+
+
 @given(st.builds(Vec3, angles, angles, angles))
 def test_angles_survive_a_trip_through_the_engine(euler):
     turn = rotations.to_rotation(euler)
     for axis in (UNIT_X, UNIT_Y, UNIT_Z):
         expected = approx(rotate(axis, euler), abs=1e-5)
         assert turn.transform_vector(axis).to_tuple() == expected
-        assert rotate(axis, rotations.to_euler(turn)) == expected
+        assert rotate(axis, euler_of(turn)) == expected
         assert tuple(rotations.matrices(np.array(turn.quaternion)) @ axis) == expected
 
 
@@ -93,7 +97,7 @@ def test_the_table_shows_what_the_engines_getters_do(kind, parts):
     assert yard.read(row) == native.translation.to_tuple() != (7, 8, 9)
     assert yard.read(row, state.VX) == approx(native.linvel.to_tuple())
     assert yard.read(row, state.WX) == approx(native.angvel.to_tuple())
-    assert yard.read(row, state.PITCH) == approx(rotations.to_euler(native.rotation), abs=1e-6)
+    assert yard.read(row, state.PITCH) == approx(euler_of(native.rotation), abs=1e-6)
 
 
 every_ground = pytest.mark.parametrize(

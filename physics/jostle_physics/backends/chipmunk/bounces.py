@@ -19,6 +19,7 @@ from jostle_physics.backends.chipmunk.shapes import ATTENDED
 # A survey looks at every collider, so it waits for callbacks that have cost several times more.
 _CALLS_FOR_EACH_COLLIDER: Final = 2
 _LEAST_CALLS: Final = 500
+_CLEAR_LEAD: Final = 1.5  # times the usual restitution's touches, which another needs to replace it
 
 
 class Bounces:
@@ -37,7 +38,7 @@ class Bounces:
             if fixture.solid.definition.type == "dynamic" and not fixture.definition.trigger:
                 touches[fixture.definition.restitution] += int(self._ties[fixture.solid.row])
         [(commonest, count)] = touches.most_common(1)
-        if count > 1.5 * touches[self._usual or 0.0]:
+        if count > _CLEAR_LEAD * touches[self._usual or 0.0]:
             self._usual = commonest
             self.tune(self._fixtures)
 
@@ -47,10 +48,8 @@ class Bounces:
         if usual is None:
             return
         for fixture in fixtures:
-            own, is_wall = (
-                fixture.definition.restitution,
-                fixture.solid.definition.type != "dynamic",
-            )
+            own = fixture.definition.restitution
+            is_wall = fixture.solid.definition.type != "dynamic"
             is_covered = not fixture.seams and (own == usual or (is_wall and own < usual))
             for shape in () if fixture.definition.trigger else fixture.shapes:
                 shape.elasticity = math.sqrt(usual)

@@ -135,15 +135,6 @@ class Casts:
         found = self._space.segment_query(ray[0], ray[1], 0.0, shape_filter)
         return list(filter(None, (self._hit(each, ray, only) for each in found)))
 
-    def shapes_within(self, bounds: pymunk.BB, only: QueryFilter) -> list[pymunk.Shape]:
-        """Those whose own bounds meet these, in the order of their colliders."""
-        self.refile()
-        found = self._space.bb_query(
-            bounds, _shape_filter(only.skip_body, only.layers | self.unfiltered)
-        )
-        accepted = [shape for shape in found if self._accepted(shape, only) is not None]
-        return sorted(accepted, key=lambda shape: (self._fixtures[shape].id, shape.bb))
-
     def sphere(
         self, center: Vec3, radius: float, only: QueryFilter
     ) -> list[tuple[ColliderId, float]]:
@@ -163,3 +154,8 @@ class Casts:
         for shape in self._space.bb_query(bounds, shape_filter):
             if self._accepted(shape, only) is not None:
                 yield shape, self._fixtures[shape]
+
+    def shapes_within(self, bounds: pymunk.BB, only: QueryFilter) -> list[pymunk.Shape]:
+        """Those that are `inside`, in the order of their colliders."""
+        found = sorted(self.inside(bounds, only), key=lambda each: (each[1].id, each[0].bb))
+        return [shape for shape, _ in found]

@@ -4,15 +4,14 @@ import math
 
 import pymunk
 
-Place = tuple[float, float, float]  # x, y and angle
+from jostle_physics.backends.tolerances import THERE
 
-# A goal that is nearer than this, in metres or radians, is where the body is already.
-_THERE = 1e-9
+Place = tuple[float, float, float]  # x, y and angle
 
 
 class Glides:
     def __init__(self, units_per_metre: float) -> None:
-        self._near = (_THERE * units_per_metre, _THERE * units_per_metre, _THERE)
+        self._near = (THERE * units_per_metre, THERE * units_per_metre, THERE)
         self._goals: dict[pymunk.Body, Place] = {}
         # Each gliding body, its own velocity, and its goal along the axes on which it glides.
         self._under_way: list[tuple[pymunk.Body, Place, list[float | None]]] = []

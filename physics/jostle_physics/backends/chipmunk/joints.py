@@ -178,8 +178,7 @@ class Link:
     def set_motor(self, motor: Motor) -> None:
         self.motor = motor
         if self._drive is not None:
-            powered = motor.speed is not None or motor.goal is not None
-            steered = powered or self._limits is not None
+            steered = motor.powered or self._limits is not None
             self._drive.pre_solve = Uncopied(self._steer) if steered else None
             self._driven = (0.0, 0.0)
             self._set_drive(0.0, 0.0)

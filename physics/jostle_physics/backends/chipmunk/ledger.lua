@@ -44,7 +44,7 @@ post, ties, asleep = pointer("double *", post), pointer("int *", ties), pointer(
 
 local min, max = math.min, math.max
 local EXIT, ENTER, PASSING_EXIT = 0, 1, 2
-local ROW_WIDTH, MEMBER_WIDTH = 14, 9
+local ROW_WIDTH, MEMBER_WIDTH, PAIR_WIDTH = 14, 9, 10
 
 local members = {} -- by their shapes' addresses
 local pairs_of = {} -- by the ids of either member and then the other
@@ -271,7 +271,7 @@ end
 local function release(address)
   local id = members[address].id
   for _, pair in pairs(pairs_of[id]) do
-    local row, sign = reserve(10), pair.a.id < pair.b.id and 1 or -1
+    local row, sign = reserve(PAIR_WIDTH), pair.a.id < pair.b.id and 1 or -1
     row[0], row[1] = min(pair.a.id, pair.b.id), max(pair.a.id, pair.b.id)
     row[2], row[3], row[4], row[5] = pair.x, pair.y, pair.nx * sign + 0, pair.ny * sign + 0
     row[6], row[7], row[8] = pair.speed, pair.impulse, step - pair.step

@@ -25,8 +25,10 @@ from jostle_physics.vectors import Vec3
 from jostle_physics.world import ColliderId, Floats, Touch
 
 LEAST_SHAPES = 64  # with fewer, rows cost more than the records that they save
+MANY_TOUCHES = 64  # from which even short-lived colliders are admitted
+# How many numbers ledger.lua takes for a new member, and gives for each pair of a released one.
 _MEMBER_WIDTH: Final = 9
-MANY_TOUCHES = 64
+_PAIR_WIDTH: Final = 10
 
 
 @cache
@@ -132,9 +134,8 @@ class LedgerTouches(DirectTouches, ledger.Ledger):
         assert self.keeper is not None
         rows = self._numbers(*self._release(address(members[collider].shapes[0]._shape)))
         told = []
-        for low, high, x, y, nx, ny, *strength, age, is_parted in sorted(
-            rows.reshape(-1, 10).tolist()
-        ):
+        pairs = sorted(rows.reshape(-1, _PAIR_WIDTH).tolist())
+        for low, high, x, y, nx, ny, *strength, age, is_parted in pairs:
             first, second = members[int(low)], members[int(high)]
             pair = self._add(first, second)
             pair.shapes[first.shapes[0], second.shapes[0]] = not is_parted

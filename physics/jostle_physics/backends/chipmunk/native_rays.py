@@ -16,6 +16,7 @@ import pymunk
 from jostle_physics.backends.chipmunk.casts import SKIN, Casts
 from jostle_physics.backends.chipmunk.ray_notes import SLOTS
 from jostle_physics.backends.chipmunk.records import FIRST_GROUP, Fixture
+from jostle_physics.backends.chipmunk.structs import address, engine
 from jostle_physics.native_rays import NativeRays
 from jostle_physics.world import ALL_LAYERS, ONE_WAY_FACING
 
@@ -47,8 +48,7 @@ class ChipmunkRays(NativeRays):
     def __init__(
         self, space: pymunk.Space, fixtures: Mapping[pymunk.Shape, Fixture], casts: Casts
     ) -> None:
-        from pymunk._chipmunk import ffi, lib
-
+        ffi, lib = engine().ffi, engine().lib
         self._space, self._fixtures, self._notes = space, fixtures, casts.notes
         self._found, self._nearest = ffi.new("cpSegmentQueryInfo *"), ffi.new("cpPointQueryInfo *")
         pointers = {
@@ -59,7 +59,7 @@ class ChipmunkRays(NativeRays):
         }
         self.source = resources.files(__package__).joinpath("rays.lua").read_bytes()
         self.numbers = {
-            **{name: int(ffi.cast("uintptr_t", each)) for name, each in pointers.items()},
+            **{name: address(each) for name, each in pointers.items()},
             "halts": self._notes.halts.buffer_info()[0],
             "notes": self._notes.shapes.ctypes.data,
             "slots": SLOTS,
@@ -145,8 +145,7 @@ def can_cast_natively() -> bool:
     if not passes_structs_in_registers():
         return False
     try:
-        from pymunk._chipmunk import ffi, lib
-
+        ffi, lib = engine().ffi, engine().lib
         return _is_declared_as_expected(ffi, lib) and _passes_a_trial(ffi, lib)
     except Exception:  # cffi has errors of its own, and any at all means the same
         return False

@@ -5,9 +5,8 @@ from typing import Final
 import pymunk
 
 from jostle_physics.backends.chipmunk.records import Fixture, Solid
+from jostle_physics.backends.tolerances import LEAST_FACING
 
-# The cosine of the widest angle between a contact's normal and the side that blocks.
-_LEAST_FACING: Final = 0.1
 # In slops: something that was this little way in already still counts as outside.
 _GRACE: Final = 10
 
@@ -15,7 +14,7 @@ _GRACE: Final = 10
 def faces(fixture: Fixture, normal: pymunk.Vec2d) -> bool:
     """Whether a collider may push along this world normal."""
     way = fixture.definition.one_way
-    return way is None or normal.rotated(-fixture.solid.body.angle).dot(way[:2]) > _LEAST_FACING
+    return way is None or normal.rotated(-fixture.solid.body.angle).dot(way[:2]) > LEAST_FACING
 
 
 class OneWays:

@@ -1,16 +1,14 @@
 """Sleep, which the engine allows only with some care."""
 
-from collections.abc import Callable
 from functools import partial
 
 import pymunk
 
-from jostle_physics import state
 from jostle_physics.backends.chipmunk.guests import keeping_inertia
 from jostle_physics.backends.chipmunk.records import Solid
 from jostle_physics.backends.chipmunk.touches import Touches
-from jostle_physics.state import STRIDE, StateTable
-from jostle_physics.vectors import ZERO
+from jostle_physics.backends.rest import can_sleep, mark_asleep, pile_of, piles_of
+from jostle_physics.state import StateTable
 
 
 def _jointed(solid: Solid) -> list[Solid]:
@@ -22,34 +20,19 @@ def _jointed_or_touching(touches: Touches, solid: Solid) -> list[Solid]:
     return _jointed(solid) + touched
 
 
-def _group(first: Solid, neighbours: Callable[[Solid], list[Solid]]) -> list[Solid]:
-    """A body, and every moving one that its neighbours lead to."""
-    group, seen = [first], {first}
-    for solid in group:
-        for end in neighbours(solid):
-            if end not in seen and end.definition.type != "static":
-                seen.add(end)
-                group.append(end)
-    return group
-
-
 def put_to_sleep(first: Solid, space: pymunk.Space, table: StateTable, touches: Touches) -> None:
     """The space must allow sleep, or the engine aborts the process."""
-    group = _group(first, _jointed)
-    # A kinematic body could move off without waking them.
-    if all(solid.definition.type == "dynamic" for solid in group):
+    group = pile_of(first, _jointed)
+    if can_sleep(group):
         _sleep_together(group, space, table, touches)
 
 
 def settle(ready: list[Solid], space: pymunk.Space, table: StateTable, touches: Touches) -> None:
     """Put to sleep the piles in which every body is ready."""
-    all_ready, seen = set(ready), set[Solid]()
-    for solid in ready:
-        if solid not in seen:
-            group = _group(solid, partial(_jointed_or_touching, touches))
-            seen.update(group)
-            if all_ready.issuperset(group):
-                _sleep_together(group, space, table, touches)
+    all_ready = set(ready)
+    for pile in piles_of(ready, partial(_jointed_or_touching, touches)):
+        if all_ready.issuperset(pile):
+            _sleep_together(pile, space, table, touches)
 
 
 def _is_closed(group: list[Solid], space: pymunk.Space) -> bool:
@@ -80,10 +63,7 @@ def _sleep_together(
     for solid in group:
         if solid is not first:
             solid.body.sleep_with_group(first.body)
-        for column in (state.VX, state.FX, state.WX, state.TX):
-            table.set_vector(solid.row, column, ZERO)
-        table.cells[solid.row * STRIDE + state.PUSHED] = 0.0
-        table.cells[solid.row * STRIDE + state.ASLEEP] = 1.0
+        mark_asleep(table, solid.row)
 
 
 def keep_a_shape(solid: Solid, space: pymunk.Space) -> None:

@@ -7,7 +7,7 @@ import pymunk
 from pymunk import Vec2d
 
 from jostle_physics.backends.chipmunk.callbacks import Uncopied
-from jostle_physics.backends.chipmunk.joints import Ball, Hinge, Link, Slider
+from jostle_physics.backends.chipmunk.joints import Hinge, Link
 
 # Stiffness is measured here as (angular frequency * step)². The engine's springs are explicit, and
 # blow up at 4, or sooner when several share a body. Above the first number a spring gets the
@@ -136,15 +136,3 @@ class Wheel(Hinge):
         spring = stable_spring(self, self._behind, self._anchor, self._far)
         self._bearers = [spring, *self._rail()]
         return self._bearers
-
-
-LINKS: Final[dict[str, type[Link]]] = {
-    "fixed": Link,
-    "hinge": Hinge,
-    "ball": Ball,
-    "slider": Slider,
-    "rope": Rope,
-    "distance": Rod,
-    "spring": Spring,
-    "wheel": Wheel,
-}

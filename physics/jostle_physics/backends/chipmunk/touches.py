@@ -137,9 +137,8 @@ class Touches:
     def _passes(self, first: Fixture, second: Fixture, found: pymunk.ContactPointSet) -> bool:
         if (min(first.id, second.id), max(first.id, second.id)) in self._pairs:
             return False
-        return self.one_ways.is_passing(first, second) or self.one_ways.refuses(
-            first, second, found
-        )
+        one_ways = self.one_ways
+        return one_ways.is_passing(first, second) or one_ways.refuses(first, second, found)
 
     def is_seam(self, a: pymunk.Shape, b: pymunk.Shape, normal: pymunk.Vec2d) -> bool:
         """Whether a normal from `a` to `b` belongs only to a join inside a concave shape."""

@@ -26,6 +26,7 @@ from jostle_physics.backends.chipmunk.sleep import drop_ghost, keep_a_shape, put
 from jostle_physics.backends.chipmunk.sweeps import Sweeps
 from jostle_physics.backends.chipmunk.world_joints import WorldJoints
 from jostle_physics.backends.chipmunk.world_queries import WorldQueries
+from jostle_physics.backends.rest import REST_FALL_TIME, REST_SPEED, sleep_delay
 from jostle_physics.outlines import Point
 from jostle_physics.settings import WorldSettings
 from jostle_physics.state import STRIDE, StateTable
@@ -44,11 +45,7 @@ from jostle_physics.world import (
 )
 
 _SLOP: Final = 0.005  # metres of overlap that keep a resting contact from flickering
-_SLEEP_AFTER: Final = 0.5  # seconds at rest
 _NEVER: Final = 1e300  # finite, so that the engine lets a body be put to sleep
-# At rest is slower than gravity makes a body in this many seconds, or than this many m/s.
-_REST_FALL_TIME: Final = 0.002
-_REST_SPEED: Final = 0.001
 
 
 class ChipmunkWorld(WorldJoints, WorldQueries):
@@ -96,7 +93,7 @@ class ChipmunkWorld(WorldJoints, WorldQueries):
         else:
             self._passes = Passes(self._exchange, self._table.rows[:, state.ASLEEP])
         if settings.allow_sleep:
-            space.sleep_time_threshold = max(_SLEEP_AFTER, 2 / settings.tick_rate)
+            space.sleep_time_threshold = sleep_delay(settings.tick_rate)
         self._touches.listen()
         self.ledger = self._touches.ledger
         self._balance = Balance(space)
@@ -111,7 +108,7 @@ class ChipmunkWorld(WorldJoints, WorldQueries):
     def set_gravity(self, gravity: Vec3) -> None:
         self._gravity = self._space.gravity = gravity[:2]
         self._space.idle_speed_threshold = max(
-            math.hypot(*self._gravity) * _REST_FALL_TIME, _REST_SPEED * self._units_per_metre
+            math.hypot(*self._gravity) * REST_FALL_TIME, REST_SPEED * self._units_per_metre
         )
         self._wake_all()
 

@@ -1,14 +1,15 @@
 """The part of the `World` contract that keeps the joints."""
 
 from collections.abc import Iterator
+from typing import Final
 
 import pymunk
 
 from jostle_physics.backends.chipmunk.chains import Chains
 from jostle_physics.backends.chipmunk.exchange import Exchange
-from jostle_physics.backends.chipmunk.joints import Link
+from jostle_physics.backends.chipmunk.joints import Ball, Hinge, Link, Slider
 from jostle_physics.backends.chipmunk.records import Solid
-from jostle_physics.backends.chipmunk.springs import LINKS
+from jostle_physics.backends.chipmunk.springs import Rod, Rope, Spring, Wheel
 from jostle_physics.backends.chipmunk.touches import Touches
 from jostle_physics.state import StateTable
 from jostle_physics.world import (
@@ -18,6 +19,17 @@ from jostle_physics.world import (
     Motor,
     World,
 )
+
+_KINDS: Final[dict[str, type[Link]]] = {
+    "fixed": Link,
+    "hinge": Hinge,
+    "ball": Ball,
+    "slider": Slider,
+    "rope": Rope,
+    "distance": Rod,
+    "spring": Spring,
+    "wheel": Wheel,
+}
 
 
 class WorldJoints(World):
@@ -37,7 +49,7 @@ class WorldJoints(World):
             None if row is None else self._solids[row]
             for row in (definition.target, definition.body)
         )
-        link = LINKS[definition.kind](
+        link = _KINDS[definition.kind](
             definition, motor, (target, body), self._space, self._table, self._units_per_metre
         )
         joint = JointId(next(self._numbers))

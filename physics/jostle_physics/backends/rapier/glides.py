@@ -8,16 +8,14 @@ from jostle_physics import state
 from jostle_physics.backends.rapier.exchange import Exchange
 from jostle_physics.backends.rapier.records import Engine
 from jostle_physics.backends.rapier.rotations import to_rotation
+from jostle_physics.backends.tolerances import THERE
 from jostle_physics.vectors import Vec3
-
-# A goal that is nearer than this, in metres or radians, is where the body is already.
-_THERE = 1e-9
 
 
 class Glides:
     def __init__(self, engine: Engine, exchange: Exchange) -> None:
         self._engine, self._exchange = engine, exchange
-        self._near = _THERE * engine.settings.units_per_metre
+        self._near = THERE * engine.settings.units_per_metre
         self._goals: dict[int, tuple[Vec3, Vec3]] = {}
         # Each gliding body's row, and its goal along the axes on which it glides.
         self._under_way: list[tuple[int, list[float | None], Vec3 | None]] = []
@@ -36,7 +34,7 @@ class Glides:
             own = self._engine.table.vector(row, state.VX)
             speeds = (own[at] if ends[at] is None else gaps[at] / dt for at in range(3))
             native.linvel = rapier.Vec3(*speeds)
-            turning = math.dist(rotation, self._exchange.rotations[row].tolist()) > _THERE
+            turning = math.dist(rotation, self._exchange.rotations[row].tolist()) > THERE
             if turning:
                 x, y, z, w = (to_rotation(rotation) * native.rotation.inverse()).quaternion
                 # The short way round.

@@ -73,8 +73,8 @@ class Joints:
 
     def set_motor(self, joint: JointId, motor: Motor) -> None:
         link = self._links[joint]
-        was_powered, link.motor = link.powered, motor
-        if link.powered != was_powered:
+        was_powered, link.motor = link.motor.powered, motor
+        if link.motor.powered != was_powered:
             self._strained = None
         link.wake()
 
@@ -110,7 +110,11 @@ class Joints:
         for row, links in self._by_row.items():
             body = self._engine.bodies[row]
             gives = [
-                e.give() for link in links if link.powered for e in link.ends if e.record is body
+                e.give()
+                for link in links
+                if link.motor.powered
+                for e in link.ends
+                if e.record is body
             ]
             needed = round(_PASSES_PER_LEVERAGE * body.mass * max(gives, default=0.0))
             body.native.additional_pgs_iterations = min(max(needed, _EXTRA_PASSES), _MOST_PASSES)

@@ -12,7 +12,8 @@ from jostle_physics import state
 from jostle_physics.backends.drives import LIMIT_SLACK, arrive, narrowed, wanted_drive
 from jostle_physics.backends.rapier.ends import End, Spring, frame_along
 from jostle_physics.backends.rapier.loads import impulses_of, linear_impulse
-from jostle_physics.backends.rapier.records import Engine, to_rotation, to_vec3
+from jostle_physics.backends.rapier.records import Engine, to_vec3
+from jostle_physics.backends.rapier.rotations import to_rotation
 from jostle_physics.vectors import Vec3
 from jostle_physics.world import Floats, JointDef, JointReading, Motor
 
@@ -95,10 +96,6 @@ class Link:
         for end in self.ends:
             if end.record is not None and end.dynamic:
                 self._engine.wake(end.record.row)
-
-    @property
-    def powered(self) -> bool:
-        return self.motor.speed is not None or self.motor.goal is not None
 
     def tune(self, substep: float) -> None:
         """Suit itself to the solver's step, and to its bodies' masses."""

@@ -5,10 +5,9 @@ from typing import Final, TypeAlias
 import rapier3d as rapier
 
 from jostle_physics.backends.rapier.records import ColliderRecord, Engine
+from jostle_physics.backends.tolerances import LEAST_FACING
 from jostle_physics.vectors import Vec3
 
-# The cosine of the widest angle between a contact's normal and the side that blocks.
-_LEAST_FACING: Final = 0.1
 # Metres: something that was this little way in already still counts as outside.
 _GRACE: Final = 0.05
 
@@ -18,7 +17,7 @@ _Passage: TypeAlias = tuple[rapier.ColliderHandle, rapier.RigidBodyHandle | None
 
 def faces(side: Vec3 | None, body: rapier.RigidBody, normal: rapier.Vec3) -> bool:
     """Whether a collider that blocks from this side of its body may push along a world normal."""
-    return side is None or body.position.transform_vector(side).dot(normal) > _LEAST_FACING
+    return side is None or body.position.transform_vector(side).dot(normal) > LEAST_FACING
 
 
 class OneWays:

@@ -8,21 +8,10 @@ from typing import Final
 import rapier3d as rapier
 
 from jostle_physics import state
-from jostle_physics.backends.rapier.rotations import to_euler, to_isometry, to_rotation
 from jostle_physics.settings import WorldSettings
 from jostle_physics.state import STRIDE, StateTable
 from jostle_physics.vectors import Vec3
 from jostle_physics.world import BodyDef, ColliderDef, ColliderId
-
-__all__ = [
-    "BodyRecord",
-    "ColliderRecord",
-    "Engine",
-    "to_euler",
-    "to_isometry",
-    "to_rotation",
-    "to_vec3",
-]
 
 _FIRST_PROCESS: Final = os.getpid()
 

@@ -62,7 +62,3 @@ def eulers(quaternions: Floats) -> Floats:
     angles[:, 1], angles[:, 2] = together + apart, together - apart
     angles -= math.tau * np.rint(angles / math.tau)
     return angles
-
-
-def to_euler(rotation: rapier.Rotation3) -> Vec3:
-    return Vec3(*eulers(np.array([rotation.quaternion]))[0].tolist())

@@ -34,9 +34,8 @@ _CORNERS = np.array([(x, y, z) for x in (-1, 1) for y in (-1, 1) for z in (-1, 1
 def _hull(vertices: tuple[Vec3, ...]) -> rapier.SharedShape:
     points: Floats = np.array(vertices, float)
     spans = np.linalg.svd(points - points.mean(axis=0), compute_uv=False)
-    if (
-        len(points) < 4 or spans[-1] <= max(spans[0], np.abs(points).max()) * _THIN
-    ):  # the engine needs a volume
+    # The engine needs a volume.
+    if len(points) < 4 or spans[-1] <= max(spans[0], np.abs(points).max()) * _THIN:
         pad = max(np.abs(points).max() * _THIN, SMALLEST)
         points = (points[:, None] + _CORNERS * pad).reshape(-1, 3)
     try:

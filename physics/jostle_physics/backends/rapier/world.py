@@ -4,13 +4,16 @@ from typing import Final
 
 import rapier3d as rapier
 
+from jostle_physics.backends.rapier.barriers import stop_points
 from jostle_physics.backends.rapier.bodies import Bodies
 from jostle_physics.backends.rapier.exchange import RUNAWAY, Exchange
+from jostle_physics.backends.rapier.finder import Finder
 from jostle_physics.backends.rapier.glides import Glides
 from jostle_physics.backends.rapier.joints import Joints
-from jostle_physics.backends.rapier.queries import Queries
+from jostle_physics.backends.rapier.rays import Rays
 from jostle_physics.backends.rapier.records import Engine, to_vec3
 from jostle_physics.backends.rapier.sleep import Sleep
+from jostle_physics.backends.rapier.sweeps import Sweeps
 from jostle_physics.backends.rapier.touches import Touches
 from jostle_physics.backends.rapier.volumes import Volumes
 from jostle_physics.settings import WorldSettings
@@ -53,7 +56,9 @@ class RapierWorld(World):
         self._bodies = Bodies(engine, self._exchange, self._glides, self._sleep)
         self._joints = Joints(engine)
         self._touches = Touches(engine)
-        self._queries = Queries(engine, self._touches.passes)
+        self._finder = Finder(engine, self._touches.passes)
+        self._rays = Rays(engine, self._finder)
+        self._sweeps = Sweeps(self._finder, settings.units_per_metre)
         self._volumes = Volumes(engine)
         self.set_gravity(settings.gravity)
 
@@ -153,12 +158,12 @@ class RapierWorld(World):
     def add_collider(self, body: int, definition: ColliderDef) -> ColliderId:
         record = self._bodies.add_collider(body, definition)
         self._touches.add(record)
-        self._queries.finder.add(record)
+        self._finder.add(record)
         return record.id
 
     def remove_collider(self, collider: ColliderId) -> None:
         self._touches.forget(self._engine.colliders[collider])
-        self._queries.finder.remove(collider)
+        self._finder.remove(collider)
         self._bodies.remove_collider(collider)
 
     def volume(self, collider: ColliderId) -> float:
@@ -192,15 +197,15 @@ class RapierWorld(World):
     def raycast(
         self, origin: Vec3, direction: Vec3, reach: float, only: QueryFilter
     ) -> RayHit | None:
-        return self._queries.raycast(origin, direction, reach, only)
+        return self._rays.first(origin, direction, reach, only)
 
     def raycast_all(
         self, origin: Vec3, direction: Vec3, reach: float, only: QueryFilter
     ) -> list[RayHit]:
-        return self._queries.raycast_all(origin, direction, reach, only)
+        return self._rays.every(origin, direction, reach, only)
 
     def stop_points(self, starts: Floats, ends: Floats, margin: float, only: QueryFilter) -> Floats:
-        return self._queries.stop_points(starts, ends, margin, only)
+        return stop_points(self._finder, starts, ends, margin, only)
 
     def sweep(
         self,
@@ -211,12 +216,12 @@ class RapierWorld(World):
         *,
         escape: bool = False,
     ) -> RayHit | None:
-        return self._queries.sweep(probe, direction, reach, only, escape=escape)
+        return self._sweeps.sweep(probe, direction, reach, only, escape=escape)
 
     def overlap(self, probe: Probe, margin: float, only: QueryFilter) -> list[Gap]:
-        return self._queries.overlap(probe, margin, only)
+        return self._sweeps.overlap(probe, margin, only)
 
     def overlap_sphere(
         self, center: Vec3, radius: float, only: QueryFilter
     ) -> list[tuple[ColliderId, float]]:
-        return self._queries.overlap_sphere(center, radius, only)
+        return self._sweeps.sphere(center, radius, only)
