@@ -85,8 +85,7 @@ class Arranging:
     def teleport(self, entity: Entity, point: Vec3) -> None:
         """Put a node at a world point at once, whatever its type of body."""
         self.sync()
-        local = point if entity.parent is None else entity.parent.world_pose.local_point(point)
-        self.table.set_vector(entity.live_row(), state.X, local)
+        self.table.set_vector(entity.live_row(), state.X, entity.in_parent(point))
         self.jumped.add(entity.row)
         self.rigs.moved(entity, at_once=True)
         self.rigs.weigh()

@@ -10,10 +10,8 @@ from typing import Final
 
 from jostle_physics.component import Component, System
 from jostle_physics.components.collider import Collider
-from jostle_physics.poses import Pose
 from jostle_physics.rigs import Rig
-from jostle_physics.vectors import ONE
-from jostle_physics.world import Gap, Probe, QueryFilter
+from jostle_physics.world import Gap, QueryFilter
 
 _TOUCHING: Final = 0.005  # metres
 _SUNK: Final = 1e-9
@@ -92,16 +90,13 @@ class Bedding(System):
     def _gaps(self, body: Rig) -> Iterator[tuple[Rig, Gap]]:
         """Against scenery, other than what its welds have as their targets."""
         simulation, targets = self.simulation, self._welds[body].values()
-        frame = body.entity.world_pose._replace(scale=ONE)
         margin = _TOUCHING * simulation.units_per_metre
         for part in body.attached:
             shape = part._placed[1] if isinstance(part, Collider) and part._placed else None
             if shape is None or shape.trigger or not shape.enabled:
                 continue
-            pose = frame.then(Pose(shape.position, shape.rotation))
-            probe = Probe(shape.geometry, pose.position, pose.rotation)
             only = QueryFilter(shape.meets, skip_body=body.row)
-            for gap in simulation.world.overlap(probe, margin, only):
+            for gap in simulation.world.overlap(body.probe(shape), margin, only):
                 bed = simulation.contacts.owners[gap.collider].body.rig
                 if bed is not None and is_scenery(bed) and bed not in targets:
                     yield bed, gap

@@ -175,7 +175,16 @@ class Entity:
 
     @world_position.setter
     def world_position(self, point: Vec3) -> None:
-        self.position = point if self.parent is None else self.parent.world_pose.local_point(point)
+        self.position = self.in_parent(point)
+
+    def in_parent(self, point: Vec3) -> Vec3:
+        """The `position` that would put it at a world point."""
+        return point if self.parent is None else self.parent.world_pose.local_point(point)
+
+    def turn_to(self, pose: Pose) -> None:
+        """Take the rotation of a pose in world space."""
+        local = pose if self.parent is None else self.parent.world_pose.local_pose(pose)
+        self.rotation = local.rotation
 
     def _of_body(self, column: int) -> Vec3:
         self.live_row()

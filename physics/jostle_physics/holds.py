@@ -101,6 +101,5 @@ def teleport_together(
     group = sorted(_tied_to(simulation, body), key=lambda each: len(list(each.lineage())))
     poses = [end if e is body else end.then(start.local_pose(e.world_pose)) for e in group]
     for each, pose in zip(group, poses, strict=True):
-        local = pose if each.parent is None else each.parent.world_pose.local_pose(pose)
-        each.rotation = local.rotation
+        each.turn_to(pose)
         simulation.teleport(each, pose.position)

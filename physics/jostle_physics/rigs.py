@@ -11,7 +11,7 @@ from jostle_physics.nesting import Nesting
 from jostle_physics.poses import IDENTITY, Pose
 from jostle_physics.state import STRIDE, PoseState, StateTable
 from jostle_physics.vectors import ONE, ZERO
-from jostle_physics.world import BodyDef, World
+from jostle_physics.world import BodyDef, ColliderDef, Probe, World
 
 if TYPE_CHECKING:
     from jostle_physics.component import Component
@@ -47,6 +47,12 @@ class Rig:
         if part is self.entity:
             return base
         return part.pose_under(self.entity, IDENTITY if self.scale == ONE else base)
+
+    def probe(self, shape: ColliderDef) -> Probe:
+        """One of its colliders, where it is in the world."""
+        frame = self.entity.world_pose._replace(scale=ONE)
+        position, rotation, _ = frame.then(Pose(shape.position, shape.rotation))
+        return Probe(shape.geometry, position, rotation)
 
 
 def _coarse_to_fine(entities: Sequence[Entity]) -> Sequence[Entity]:

@@ -298,10 +298,6 @@ class Simulation(Arranging):
         """Put a notice in the next step's report."""
         self._notices.append(Notice(entity, name, data))
 
-    def impact(self, entity: Entity, surface: str, point: Vec3, speed: float) -> None:
-        """Tell the host of a hit, if a rule of `world.impacts` asks for it."""
-        self.impacts.add(entity, surface, point, speed)
-
     def run_components(self) -> None:
         """Let components such as thrusters act. It comes once before each `step`."""
         self.sync()

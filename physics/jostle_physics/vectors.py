@@ -86,6 +86,11 @@ def _factors(factor: Any) -> Sequence[float]:
     return (factor[0], factor[1], 1.0) if len(factor) == 2 else tuple(factor)
 
 
+def across(vector: Vec3, normal: Vec3) -> Vec3:
+    """The part of a vector that is square to a unit normal."""
+    return vector - normal * vector.dot(normal)
+
+
 def radians(angles: Vec3) -> Vec3:
     return Vec3(*map(math.radians, angles))
 

@@ -9,8 +9,8 @@ import numpy as np
 
 from jostle_physics import fields, values
 from jostle_physics.component import Component, System
-from jostle_physics.components.field import accelerations_at
 from jostle_physics.fields import READ_ONLY, Field
+from jostle_physics.media.field_forces import Fields
 from jostle_physics.vectors import Vec3
 from jostle_physics.weave import PINS, Weave, lengths
 from jostle_physics.world import Floats, QueryFilter, StepEvents
@@ -81,7 +81,7 @@ class Cloth(Component):
     _weave: Weave
     _points: Floats | None = None  # until its first step it lies flat, wherever the node is
     _velocities: Floats
-    _centre: Vec3  # where the node was in the last step
+    _center: Vec3  # where the node was in the last step
     _age = 0.0
     _top = 1.0  # along the node's Y
 
@@ -109,7 +109,7 @@ class Cloth(Component):
     def _shift(self, offset: Vec3) -> None:
         if self._points is not None:
             self._points += offset
-            self._centre += offset
+            self._center += offset
 
     def _state(self) -> object:
         if self._points is None:
@@ -131,10 +131,10 @@ class Cloth(Component):
         return grid
 
     def _advance(self, dt: float) -> None:
-        flat, centre = self._flat(), self._entity.world_position
+        flat, center = self._flat(), self._entity.world_position
         if self._points is None:
-            self._points, self._velocities, self._centre = flat.copy(), np.zeros_like(flat), centre
-        shift, self._centre = centre - self._centre, centre
+            self._points, self._velocities, self._center = flat.copy(), np.zeros_like(flat), center
+        shift, self._center = center - self._center, center
         if shift.length() > np.linalg.norm(flat[-1, -1] - flat[0, 0]):
             self._points += shift  # a teleport carries it, and does not crack it like a whip
         self._age += dt
@@ -149,12 +149,11 @@ class Cloth(Component):
     def _accelerated(self, points: Floats, dt: float) -> Floats:
         given, simulation = self._values, self._simulation
         velocities: Floats = self._velocities * (1 - given["damping"]) ** (60 * dt)
-        pull = accelerations_at(
-            simulation,
+        pull = simulation.system(Fields).on_cloth(
             points.reshape(-1, 3),
             velocities.reshape(-1, 3),
             self._entity.tags,
-            self._values["gravity_scale"],
+            given["gravity_scale"],
         )
         gravity = simulation.gravity * given["gravity_scale"]
         velocities += (pull.reshape(points.shape) + gravity) * dt

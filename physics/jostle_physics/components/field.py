@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
-from typing import TYPE_CHECKING, ClassVar
+from typing import ClassVar
 
 from jostle_physics import fields, values
 from jostle_physics.component import Component
@@ -11,10 +10,6 @@ from jostle_physics.fields import Field
 from jostle_physics.media.field_forces import Fields
 from jostle_physics.media.zones import Zone
 from jostle_physics.vectors import ONE, UNIT_Y, ZERO
-from jostle_physics.world import Floats
-
-if TYPE_CHECKING:
-    from jostle_physics.simulation import Simulation
 
 
 class ForceField(Component):
@@ -87,14 +82,3 @@ class ForceField(Component):
 
     def _state(self) -> object:
         return [super()._state(), self._visitors]
-
-
-def accelerations_at(
-    simulation: Simulation,
-    points: Floats,
-    velocities: Floats,
-    tags: Collection[str] = (),
-    gravity_scale: float = 1.0,
-) -> Floats:
-    """What fields add to the world's gravity for points of a cloth with these tags."""
-    return simulation.system(Fields).on_cloth(points, velocities, tags, gravity_scale)

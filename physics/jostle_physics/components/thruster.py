@@ -148,7 +148,8 @@ class Thruster(Component):
         cells[self._cell(state.THROTTLE)] = self._values["throttle"]
 
     def _stop(self) -> None:
-        self._simulation.table.set_vector(self._entity.row, state.HAS_THRUSTER, ZERO)
+        for column in (state.HAS_THRUSTER, state.THROTTLE, state.THRUST):
+            self._simulation.table.cells[self._cell(column)] = 0.0
 
     def _changed(self, changes: Mapping[str, Any], before: Mapping[str, Any]) -> None:
         if "throttle" in changes:

@@ -3,11 +3,11 @@
 import numpy as np
 
 from jostle_physics import state
+from jostle_physics.arrays import lengths, turned, turned_back
 from jostle_physics.component import System
-from jostle_physics.media.arrays import lengths, turned, turned_back
 from jostle_physics.media.bulk import Bulk
-from jostle_physics.media.crowd import Sleepers, push, vectors
 from jostle_physics.media.field_forces import Fields
+from jostle_physics.media.pushes import Sleepers, push, vectors
 from jostle_physics.media.regions import flattened
 from jostle_physics.media.zones import AIR_GRIP, AIR_PRESSURE
 from jostle_physics.turns import matrices

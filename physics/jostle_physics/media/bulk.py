@@ -4,8 +4,8 @@ from typing import Final, NamedTuple
 
 import numpy as np
 
+from jostle_physics.arrays import grown, lengths
 from jostle_physics.component import System
-from jostle_physics.media.arrays import grown, lengths
 from jostle_physics.world import Floats, Rows, Volume
 
 _BODY: Final = np.dtype(

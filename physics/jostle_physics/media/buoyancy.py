@@ -11,8 +11,7 @@ from typing import TYPE_CHECKING, Final, NamedTuple
 import numpy as np
 
 from jostle_physics import state
-from jostle_physics.component import System
-from jostle_physics.media.arrays import (
+from jostle_physics.arrays import (
     crosses,
     grown,
     lengths,
@@ -22,11 +21,12 @@ from jostle_physics.media.arrays import (
     turned_back,
     units,
 )
+from jostle_physics.component import System
 from jostle_physics.media.bulk import Bulk, Pieces
 from jostle_physics.media.burdens import Burdens, Forecast
-from jostle_physics.media.crowd import Sleepers, character_centers, movers, push, vectors
 from jostle_physics.media.field_forces import Fields
 from jostle_physics.media.pools import Pool, Soundings, sound
+from jostle_physics.media.pushes import Sleepers, character_centers, movers, push, vectors
 from jostle_physics.media.submersion import submerged
 from jostle_physics.turns import matrices
 from jostle_physics.vectors import Vec3
@@ -148,7 +148,7 @@ class Waters(System):
         for at in entering.nonzero()[0].tolist():
             point = Vec3(*points[fresh[at]].tolist()) + up * float(depths[at])
             entity = simulation.by_row[int(rows[fresh[at]])]
-            simulation.impact(entity, "water", point, float(speeds[at]))
+            simulation.impacts.add(entity, "water", point, float(speeds[at]))
 
     def _float(self, wetted: _Wetted, lift: Floats, dt: float) -> None:
         """Vectors of six here are a velocity and a spin, or a force and a torque."""

@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING, Final, NamedTuple
 import numpy as np
 
 from jostle_physics import state
-from jostle_physics.media.arrays import Mask, dots, grown, lengths, ratios, turned
-from jostle_physics.media.crowd import character_centers, movers, vectors
+from jostle_physics.arrays import Mask, dots, grown, lengths, ratios, turned
+from jostle_physics.media.pushes import character_centers, movers, vectors
 from jostle_physics.vectors import Vec3
 from jostle_physics.world import Floats, QueryFilter, Rows
 

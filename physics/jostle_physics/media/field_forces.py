@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Final
 import numpy as np
 
 from jostle_physics import state
+from jostle_physics.arrays import dots, units
 from jostle_physics.component import System
-from jostle_physics.media.arrays import dots, units
 from jostle_physics.media.bulk import Bulk
-from jostle_physics.media.crowd import Sleepers, character_centers, movers, push, vectors
+from jostle_physics.media.pushes import Sleepers, character_centers, movers, push, vectors
 from jostle_physics.media.regions import flattened
 from jostle_physics.media.zones import AIR_PRESSURE, Zone
 from jostle_physics.world import Floats, Rows
@@ -146,6 +146,7 @@ class Fields(System):
     def on_cloth(
         self, points: Floats, velocities: Floats, tags: Collection[str], gravity_scale: float
     ) -> Floats:
+        """What fields add to the world's gravity, for the points of a cloth with these tags."""
         simulation = self.simulation
         pushes, held = np.zeros((len(points), 3)), np.zeros(len(points), bool)
         sail = np.array(_CLOTH_AREA * AIR_PRESSURE / simulation.units_per_metre)

@@ -8,19 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from jostle_physics import state
-from jostle_physics.media.arrays import (
-    crosses,
-    dots,
-    lengths,
-    ratios,
-    totals,
-    turned,
-    units,
-)
+from jostle_physics.arrays import crosses, dots, lengths, ratios, totals, turned, units
 from jostle_physics.media.bulk import Bulk
 from jostle_physics.media.buoyancy import Waters
-from jostle_physics.media.crowd import push, vectors
 from jostle_physics.media.field_forces import Fields
+from jostle_physics.media.pushes import push, vectors
 from jostle_physics.media.regions import flattened
 from jostle_physics.turns import matrices
 from jostle_physics.vectors import Vec3

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from jostle_physics.media.arrays import crosses, dots, ratios, runs, totals
+from jostle_physics.arrays import crosses, dots, ratios, runs, totals
 from jostle_physics.media.bulk import Pieces
 from jostle_physics.world import Floats
 
@@ -29,7 +29,7 @@ def submerged(pieces: Pieces, normals: Floats, depths: Floats) -> Submerged:
         moment[balls] = normals[balls] * lever[:, None]
     hulls = (cut & (records["count"] > 0)).nonzero()[0]
     if len(hulls):
-        indices, which = runs(records["first"][hulls], records["count"][hulls])
+        which, indices = runs(records["first"][hulls], records["count"][hulls])
         apexes = normals[hulls] * depths[hulls, None]
         cones = _cones(facets[indices] - apexes[which, None], normals[hulls][which])
         sums = totals(which, cones, len(hulls))

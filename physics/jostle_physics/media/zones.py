@@ -5,7 +5,7 @@ from typing import Any, Final
 
 import numpy as np
 
-from jostle_physics.media.arrays import crosses, lengths, units
+from jostle_physics.arrays import crosses, lengths, units
 from jostle_physics.media.regions import Region, flattened
 from jostle_physics.poses import Pose
 from jostle_physics.settings import WorldSettings

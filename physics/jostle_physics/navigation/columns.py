@@ -8,6 +8,7 @@ from typing import Final, NamedTuple
 
 import numpy as np
 
+from jostle_physics.arrays import runs
 from jostle_physics.errors import BadValueError
 from jostle_physics.world import Floats, Rows
 
@@ -23,12 +24,6 @@ class Slices(NamedTuple):
     column: Rows  # v * width + u
     low: Floats
     high: Floats
-
-
-def spread(firsts: Rows, counts: Rows) -> tuple[Rows, Rows]:
-    """Every number of each range, after the place of the range that it is from."""
-    owners = np.repeat(np.arange(len(counts)), counts)
-    return owners, np.arange(len(owners)) + (firsts - counts.cumsum() + counts)[owners]
 
 
 def gradients(triangles: Floats) -> Floats:
@@ -95,4 +90,4 @@ def _limited(firsts: Rows, counts: Rows) -> tuple[Rows, Rows]:
             f"the level's surfaces cover more than {MAX_SLICES:,} navigation cells; "
             "raise world.navigation.cell_size, or narrow its bounds"
         )
-    return spread(firsts, counts)
+    return runs(firsts, counts)

@@ -8,6 +8,7 @@ from typing import Any, Final
 import numpy as np
 from numpy.typing import NDArray
 
+from jostle_physics.arrays import dots, lengths
 from jostle_physics.component import System
 from jostle_physics.errors import BadValueError
 from jostle_physics.extras import require
@@ -16,8 +17,7 @@ from jostle_physics.navigation.chart import Chart, mesh_of
 from jostle_physics.navigation.drives import Drives, mover_of
 from jostle_physics.navigation.journey import RECORD, SLACK, Journey
 from jostle_physics.navigation.mesh import NavMesh
-from jostle_physics.vectors import UNIT_Z, Vec3
-from jostle_physics.walking.mover import across
+from jostle_physics.vectors import UNIT_Z, Vec3, across
 from jostle_physics.world import Floats, Rows
 
 # Radians that a wholly hindered agent bears to its right. Under a right angle, a ring can lock.
@@ -25,12 +25,8 @@ _BIAS: Final = 1.7
 _MEMORY: Final = 0.25  # seconds over which hindrance is averaged
 _HINDERED: Final = 0.2  # the hindrance from which others are really in its way
 _PATIENCE: Final = 0.3  # seconds that it scrapes along the mesh's edge before it plans again
+_WARY_GAP: Final = 1.15  # on padded radii: avoidance slows agents before they touch
 _CORNER_REACH: Final = 4  # radii from a corner within which it may be passed wide
-
-
-def _lengths(vectors: Floats) -> Floats:
-    lengths: Floats = np.sqrt(np.einsum("ij,ij->i", vectors, vectors))
-    return lengths
 
 
 class Crowd(System):
@@ -62,7 +58,7 @@ class Crowd(System):
 
     def touching(self, radius: Any, other: Any) -> Any:
         """The distance within which two agents are as near as they will come."""
-        return (radius + other) * PADDING * 1.15
+        return (radius + other) * PADDING * _WARY_GAP
 
     def mesh(self) -> NavMesh:
         require("pyrvo", "nav")
@@ -115,11 +111,11 @@ class Crowd(System):
         """See who has lost the way, passed a corner, or arrived."""
         _, records, places = self._gather(going)
         way = self._flat(records["corner"] - places)
-        distance, radii = _lengths(way), records["radius"]
-        steps = _lengths(records["velocity"]) * self.simulation.dt  # which a body may have lost
-        displaced = _lengths(places - records["place"]) > radii + steps
+        distance, radii = lengths(way), records["radius"]
+        steps = lengths(records["velocity"]) * self.simulation.dt  # which a body may have lost
+        displaced = lengths(places - records["place"]) > radii + steps
         lost = records["astray"] > _PATIENCE
-        is_past = np.einsum("ij,ij->i", way, records["gate"]) < 0
+        is_past = dots(way, records["gate"]) < 0
         is_past &= distance < _CORNER_REACH * radii
         is_there = distance + records["beyond"] <= records["stop"]
         for index in np.flatnonzero(displaced | lost | is_past | is_there).tolist():
@@ -145,7 +141,7 @@ class Crowd(System):
         # A body may be falling, so its `lift` does not tell where its floor is.
         starts = places - np.outer(records["lift"] * ~is_steered, self._up)
         way = self._flat(records["corner"] - places)
-        distance = _lengths(way)
+        distance = lengths(way)
         snags = self._snags(records, places, dt) * is_steered
         records["wary"] = np.where(snags > 0, _PATIENCE, np.maximum(records["wary"] - dt, 0.0))
         paces = self._paces(records, distance, dt)
@@ -164,7 +160,7 @@ class Crowd(System):
             step = float(min(paces[index] * dt, distance[index] + spare))
             starts[index], ends[index] = going[index].run_on(start, step)
         feet = mesh.confine(starts, ends)
-        scraped = _lengths(self._flat(feet - ends)) > 0.3 * paces * dt
+        scraped = lengths(self._flat(feet - ends)) > 0.3 * paces * dt
         targets = feet + np.outer(records["lift"], self._up)
         self._move(going, is_steered, places, targets, dt)
         self.records["astray"][rows[:count]] += scraped * dt
@@ -183,15 +179,15 @@ class Crowd(System):
 
     def _snags(self, records: NDArray[Any], places: Floats, dt: float) -> Floats:
         """The share of its last step that each body lost, being wider than the mesh allows for."""
-        steps = np.maximum(_lengths(records["velocity"]) * dt, self.slack)
-        lost = np.minimum(_lengths(self._flat(records["place"] - places)) / steps, 1.0)
+        steps = np.maximum(lengths(records["velocity"]) * dt, self.slack)
+        lost = np.minimum(lengths(self._flat(records["place"] - places)) / steps, 1.0)
         snags: Floats = lost * (lost > 0.5)
         return snags
 
     def _biased(self, records: NDArray[Any], wishes: Floats, snags: Floats) -> Floats:
         """All bear right, so that a stand-off turns into a roundabout. A snagged one goes wide."""
         right = np.cross(wishes, self._up)
-        outward = np.einsum("ij,ij->i", right, records["gate"]) * snags
+        outward = dots(right, records["gate"]) * snags
         records["bears_left"] = np.where(outward != 0, outward < 0, records["bears_left"])
         angles = (np.where(records["bears_left"], -_BIAS, _BIAS) * records["hindrance"])[:, None]
         biased: Floats = wishes * np.cos(angles) + right * np.sin(angles)
@@ -213,7 +209,7 @@ class Crowd(System):
 
     @staticmethod
     def _feel(records: NDArray[Any], dodges: Floats, snags: Floats, dt: float) -> None:
-        felt = np.clip(_lengths(dodges) / np.maximum(records["pace"], 1e-12), snags, 1.0)
+        felt = np.clip(lengths(dodges) / np.maximum(records["pace"], 1e-12), snags, 1.0)
         hindrance = records["hindrance"] + (felt - records["hindrance"]) * min(dt / _MEMORY, 1.0)
         records["hindrance"] = hindrance * ((felt > 0) | (hindrance > 0.02))
         records["bears_left"] *= (snags > 0) | (hindrance > _HINDERED / 2)
@@ -228,7 +224,7 @@ class Crowd(System):
             drives.climb = self.simulation.system(Chart).settings.max_climb
         level = self._flat(velocities)
         # One that is off the mesh comes back no faster than it walks.
-        speeds = np.maximum(_lengths(level), 1e-12)
+        speeds = np.maximum(lengths(level), 1e-12)
         share = np.minimum(self.records["speed"][rows] / speeds, 1.0)[:, None]
         level *= share
         self.records["velocity"][rows] = level

@@ -7,8 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from jostle_physics import state
 from jostle_physics.entity import Entity
-from jostle_physics.vectors import ZERO, Vec3
-from jostle_physics.walking.mover import across
+from jostle_physics.vectors import ZERO, Vec3, across
 from jostle_physics.walking.upright import facing, facing_about
 from jostle_physics.world import Floats, Rows
 
@@ -69,6 +68,4 @@ class Drives:
         else:
             rotation = facing(pose.rotation, way, most, from_above=True)
         if way != ZERO and rotation != pose.rotation:
-            pose = pose._replace(rotation=rotation)
-            local = entity.parent.world_pose.local_pose(pose) if entity.parent else pose
-            entity.rotation = local.rotation
+            entity.turn_to(pose._replace(rotation=rotation))

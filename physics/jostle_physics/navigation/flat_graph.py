@@ -9,7 +9,8 @@ import numpy as np
 import shapely
 from numpy.typing import NDArray
 
-from jostle_physics.navigation.flat_walls import Walls, dots, left_normals, rings_of
+from jostle_physics.arrays import dots
+from jostle_physics.navigation.flat_walls import Walls, left_normals, rings_of
 from jostle_physics.outlines import Point
 from jostle_physics.world import Floats, Rows
 

@@ -6,6 +6,7 @@ import numpy as np
 import shapely
 from numpy.typing import NDArray
 
+from jostle_physics.arrays import dots
 from jostle_physics.world import Floats, Rows
 
 _SLIDES: Final = 3  # edges that one step may meet; what is left of it then is dropped
@@ -20,11 +21,6 @@ def rings_of(area: shapely.Geometry) -> list[Floats]:
 def left_normals(sides: Floats) -> Floats:
     normals: Floats = sides[:, ::-1] * (-1, 1) / np.hypot(*sides.T)[:, None]
     return normals
-
-
-def dots(a: Floats, b: Floats) -> Floats:
-    products: Floats = np.einsum("ij,ij->i", a, b)
-    return products
 
 
 def _lines(starts: Floats, ends: Floats) -> NDArray[np.object_]:

@@ -8,8 +8,8 @@ from typing import Final
 
 import numpy as np
 
+from jostle_physics.arrays import runs
 from jostle_physics.errors import BadValueError
-from jostle_physics.navigation.columns import spread
 from jostle_physics.navigation.mesh import MeshSettings, NavMesh, Obstacle, Route
 from jostle_physics.navigation.patches import Leg, Patches, Ways
 from jostle_physics.navigation.treads import EAST, NORTH, SOUTH, WEST, find_treads
@@ -143,7 +143,7 @@ class FloorMesh(NavMesh):
         u, v = np.floor(cells).astype(np.intp).T
         wanted = np.where((u >= 0) & (u < grid.width), v * grid.width + u, -1)
         firsts = column.searchsorted(wanted)
-        owners, found = spread(firsts, column.searchsorted(wanted, "right") - firsts)
+        owners, found = runs(firsts, column.searchsorted(wanted, "right") - firsts)
         above = points[owners, 2] - self._on(found, plan[owners])[:, 2]
         fits = (above >= -self._settings.max_climb) & (above <= self._settings.agent_height * 0.75)
         treads = np.full(len(points), -1)
@@ -159,7 +159,7 @@ class FloorMesh(NavMesh):
         starts, ends = np.array([(leg.start, leg.end) for leg in legs], float).transpose(1, 0, 2)
         counts = np.ceil(np.hypot(*(ends - starts).T)).astype(np.intp)
         counts[-1] += 1  # only the last leg has its end
-        owners, steps = spread(np.zeros_like(counts), counts)
+        owners, steps = runs(np.zeros_like(counts), counts)
         shares = steps / np.maximum(counts - (np.arange(len(legs)) == len(legs) - 1), 1)[owners]
         plan = starts[owners] + (ends - starts)[owners] * shares[:, None]
         firsts = (counts.cumsum() - counts).tolist()

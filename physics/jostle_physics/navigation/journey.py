@@ -12,8 +12,7 @@ import numpy as np
 from jostle_physics.entity import Entity
 from jostle_physics.navigation.avoidance import PADDING
 from jostle_physics.navigation.mesh import NavMesh
-from jostle_physics.vectors import ZERO, Vec3
-from jostle_physics.walking.mover import across
+from jostle_physics.vectors import ZERO, Vec3, across
 
 if TYPE_CHECKING:
     from jostle_physics.components.nav_agent import NavAgent

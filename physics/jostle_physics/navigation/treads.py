@@ -6,8 +6,9 @@ from typing import Final, NamedTuple
 
 import numpy as np
 
+from jostle_physics.arrays import runs
 from jostle_physics.errors import BadValueError
-from jostle_physics.navigation.columns import Slices, gradients, slice_up, spread
+from jostle_physics.navigation.columns import Slices, gradients, slice_up
 from jostle_physics.navigation.mesh import MeshSettings, Obstacle
 from jostle_physics.solids import facets
 from jostle_physics.turns import axes
@@ -110,7 +111,7 @@ def _link(treads: Treads, ceiling: Floats, grid: Grid, settings: MeshSettings) -
     counts = np.bincount(column, minlength=grid.width * (grid.depth + 1))
     firsts, steepness = counts.cumsum() - counts, np.hypot(*rise.T)
     for axis, way, back, stride in ((0, EAST, WEST, 1), (1, NORTH, SOUTH, grid.width)):
-        a, b = spread(firsts[column + stride], counts[column + stride])
+        a, b = runs(firsts[column + stride], counts[column + stride])
         # What the slope itself rises is no step, nor is the misfit of two planes on rough ground.
         step = np.abs(height[a] - height[b]) - np.abs([rise[a, axis], rise[b, axis]]).max(axis=0)
         step -= np.minimum(steepness[a], steepness[b])

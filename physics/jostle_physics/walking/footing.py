@@ -11,8 +11,8 @@ from jostle_physics.entity import Entity
 from jostle_physics.errors import BadValueError
 from jostle_physics.poses import Pose
 from jostle_physics.shared import SharedWorld
-from jostle_physics.vectors import ONE, UNIT_Y, ZERO, Vec3, radians
-from jostle_physics.world import ONE_WAY_FACING, Gap, Probe, QueryFilter
+from jostle_physics.vectors import UNIT_Y, ZERO, Vec3, radians
+from jostle_physics.world import ONE_WAY_FACING, Gap, QueryFilter
 
 if TYPE_CHECKING:
     from jostle_physics.rigs import Rig
@@ -58,15 +58,13 @@ def footing_of(simulation: Simulation, entity: Entity) -> Footing:
 def _gaps(simulation: Simulation, rig: Rig) -> Iterator[Gap]:
     if rig.entity.adopted and isinstance(simulation.world, SharedWorld):
         yield from simulation.world.leanings(rig.row)
-    frame = rig.entity.world_pose._replace(scale=ONE)
     for component in rig.attached:
         collider: Any = component
         if component.section == "collider":
             shape = collider._definition(rig)
             if shape.enabled and not shape.trigger:
-                position, rotation, _ = frame.then(Pose(shape.position, shape.rotation))
                 yield from simulation.world.overlap(
-                    Probe(shape.geometry, position, rotation),
+                    rig.probe(shape),
                     _REACH * simulation.units_per_metre,
                     QueryFilter(shape.meets, skip_body=rig.row, as_body=True),
                 )

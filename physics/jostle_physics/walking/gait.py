@@ -5,8 +5,7 @@ from dataclasses import dataclass
 from typing import Final
 
 from jostle_physics.components.water import WaterSample
-from jostle_physics.vectors import ZERO, Vec3
-from jostle_physics.walking.mover import across
+from jostle_physics.vectors import ZERO, Vec3, across
 
 # With an air control of 1, it gets from rest to its walking speed in a tenth of a second.
 _AIR_AGILITY: Final = 10.0

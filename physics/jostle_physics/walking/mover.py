@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable
 from typing import Final, NamedTuple
 
-from jostle_physics.vectors import ZERO, Vec3
+from jostle_physics.vectors import ZERO, Vec3, across
 from jostle_physics.world import ColliderId, Gap, Probe, QueryFilter, RayHit, World
 
 # Surfaces that one move may slide along. Three make a corner that stops it.
@@ -19,11 +19,6 @@ class Ground(NamedTuple):
     collider: ColliderId
     point: Vec3
     normal: Vec3
-
-
-def across(vector: Vec3, normal: Vec3) -> Vec3:
-    """The part of a vector that is square to a unit normal."""
-    return vector - normal * vector.dot(normal)
 
 
 def _along_both(rest: Vec3, normal: Vec3, before: Vec3) -> Vec3:

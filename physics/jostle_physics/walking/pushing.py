@@ -8,9 +8,9 @@ import numpy as np
 
 from jostle_physics import state
 from jostle_physics.entity import Entity
-from jostle_physics.media.crowd import push
-from jostle_physics.vectors import ZERO, Vec3
-from jostle_physics.walking.mover import Ground, across
+from jostle_physics.media.pushes import push
+from jostle_physics.vectors import ZERO, Vec3, across
+from jostle_physics.walking.mover import Ground
 from jostle_physics.world import Gap, RayHit
 
 if TYPE_CHECKING:
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 # A light body takes no more than this many times its own weight, or it would shoot out.
 _MOST_LOAD: Final = 2.0
+_UPRIGHT: Final = 0.7  # a normal with more of up or down than this is a floor's or a ceiling's
 
 
 def _body(simulation: Simulation, touch: RayHit | Gap | Ground) -> Entity:
@@ -46,10 +47,10 @@ def shove(
     simulation: Simulation, hit: RayHit, velocity: Vec3, up: Vec3, strength: float, dt: float
 ) -> None:
     """Bring a loose body up to the character's speed, with no more than `strength` newtons."""
-    if not is_loose(simulation, hit) or hit.normal.dot(up) > 0.7:
+    if not is_loose(simulation, hit) or hit.normal.dot(up) > _UPRIGHT:
         return
     body = _body(simulation, hit)
-    way = -hit.normal if hit.normal.dot(up) < -0.7 else across(-hit.normal, up).normalized()
+    way = -hit.normal if hit.normal.dot(up) < -_UPRIGHT else across(-hit.normal, up).normalized()
     lag = (velocity - surface_velocity(simulation, hit)).dot(way)
     if lag > 0 and strength:
         force = way * min(strength, lag * _mass(simulation, body) / dt)

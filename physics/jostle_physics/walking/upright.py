@@ -3,8 +3,7 @@
 import math
 
 from jostle_physics.turns import axes, spun
-from jostle_physics.vectors import UNIT_Y, UNIT_Z, Vec3, rotate
-from jostle_physics.walking.mover import across
+from jostle_physics.vectors import UNIT_Y, UNIT_Z, Vec3, across, rotate
 
 
 def standing(up: Vec3) -> Vec3:

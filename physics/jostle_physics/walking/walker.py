@@ -17,11 +17,11 @@ from jostle_physics import state
 from jostle_physics.components.water import WaterSample, water_at
 from jostle_physics.entity import Entity
 from jostle_physics.poses import Pose
-from jostle_physics.vectors import ZERO, Vec3
+from jostle_physics.vectors import UNIT_Y, ZERO, Vec3, across
 from jostle_physics.walking import pushing
 from jostle_physics.walking.footing import steepest_wall, up_of, widest
 from jostle_physics.walking.gait import Gait
-from jostle_physics.walking.mover import Ground, Mover, across
+from jostle_physics.walking.mover import Ground, Mover
 from jostle_physics.walking.upright import facing, facing_about, righted, standing
 from jostle_physics.world import (
     ONE_WAY_FACING,
@@ -79,7 +79,7 @@ class Walker:
 
     def up(self) -> Vec3:
         up = up_of(self._simulation, self.entity) * self._cells(state.FREE_X)
-        return up.normalized() if up != ZERO else Vec3(0.0, 1.0, 0.0)
+        return up.normalized() if up != ZERO else UNIT_Y
 
     def capsule(self, scale: Vec3) -> Capsule:
         factor, given = widest(self._simulation, scale), self._given
@@ -120,7 +120,7 @@ class Walker:
         ground, wall = self.ground, self._wall
         if self._is_displaced():
             mover = self._new_mover(self.entity.world_pose)
-            ground, wall = self._footing_among(mover, self._solid(mover.gaps(self._reach)))
+            ground, wall = self._footing_here(mover)
         return None if ground is None or self._is_rising() else ground.normal, wall
 
     @property
@@ -152,6 +152,11 @@ class Walker:
         if ground is None and self._wedged and len(gaps) > 1:
             ground = Ground(gaps[0].collider, gaps[0].point, up)
         return ground, steepest_wall(others, up, 1.0)
+
+    def _footing_here(self, mover: Mover) -> tuple[Ground | None, Vec3 | None]:
+        return self._footing_among(mover, self._solid(mover.gaps(self._reach)))
+
+    # Orders.
 
     def walk(self, direction: Vec3) -> None:
         if self.entity.active:
@@ -192,9 +197,7 @@ class Walker:
             else:
                 rotation = facing(rotation, self.wish, most, self._is_weightless())
         if rotation != pose.rotation:
-            pose = pose._replace(rotation=rotation)
-            local = entity.parent.world_pose.local_pose(pose) if entity.parent else pose
-            entity.rotation = local.rotation
+            entity.turn_to(pose._replace(rotation=rotation))
         if (rotation, up) != self._stance:
             self._stance = (rotation, up)
             self._character._refresh()
@@ -207,7 +210,7 @@ class Walker:
         start = mover.center
         if self._is_displaced():
             self._wedged = False
-            self.ground, _ = self._footing_among(mover, self._solid(mover.gaps(self._reach)))
+            self.ground, _ = self._footing_here(mover)
         mover.passing = self.passing
         gait.drift += self._cells(state.VX) - gait.velocity
         force = self._cells(state.FX) * free / self._character._total_mass()
@@ -277,7 +280,7 @@ class Walker:
         self._wedged = self._wedged and grounded and level == ZERO
         if grounded:
             if level.length() > self._skin * 1e-6:
-                self.ground = mover.keep_to_ground(level.length()) or self._ground_here(mover)
+                self.ground = mover.keep_to_ground(level.length()) or self._footing_here(mover)[0]
             forced = across(pull, up).length() > self._skin * dt
             gait.grip(dt, self._simulation.units_per_metre, forced)
             return
@@ -285,9 +288,6 @@ class Walker:
         if mover.rise(height):
             gait.drift = across(gait.drift, up)
             self._wedged = height < 0
-
-    def _ground_here(self, mover: Mover) -> Ground | None:
-        return self._footing_among(mover, self._solid(mover.gaps(self._reach)))[0]
 
     def _push(self, hits: list[RayHit], dt: float) -> None:
         simulation, strength = self._simulation, self._given["push_strength"]
@@ -350,9 +350,8 @@ class Walker:
             return ZERO
         row, local, before = self._perch
         shift = (self._body_pose(row).point(local) - before) * self._cells(state.FREE_X)
-        if shift.length() < _TREMOR * self._skin and pushing.is_loose(
-            self._simulation, self.ground
-        ):
+        is_tremor = shift.length() < _TREMOR * self._skin
+        if is_tremor and pushing.is_loose(self._simulation, self.ground):
             shift = ZERO
         velocity = self._carry(self.ground, shift / dt)
         mover.slide(velocity * dt, lambda collider: owners[collider].body.row == row)
@@ -393,7 +392,6 @@ class Walker:
     def _arrive(self, position: Vec3, rotation: Vec3) -> None:
         """Not a teleport, which could replace colliders that the step's events still name."""
         entity = self.entity
-        local = entity.parent.world_pose.local_point(position) if entity.parent else position
-        self._simulation.table.set_vector(entity.row, state.X, local)
+        self._simulation.table.set_vector(entity.row, state.X, entity.in_parent(position))
         self._simulation.world.place(entity.row, position, rotation)
         self._footed_at = self.entity.world_position

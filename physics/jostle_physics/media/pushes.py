@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Final
 import numpy as np
 
 from jostle_physics import state
-from jostle_physics.media.arrays import Mask, grown, lengths
+from jostle_physics.arrays import Mask, grown, lengths
 from jostle_physics.media.regions import flattened
 from jostle_physics.world import Floats, Rows
 

@@ -53,9 +53,9 @@ def totals(groups: Rows, amounts: Floats, count: int) -> Floats:
 
 
 def runs(starts: Rows, counts: Rows) -> tuple[Rows, Rows]:
-    """Every index of some runs, and which run each is in."""
+    """For every index of some runs: which run it is in, and the index."""
     which = np.repeat(np.arange(len(counts)), counts)
-    return np.arange(len(which)) + (starts - counts.cumsum() + counts)[which], which
+    return which, np.arange(len(which)) + (starts - counts.cumsum() + counts)[which]
 
 
 def grown(array: NDArray[Any], length: int) -> NDArray[Any]:
