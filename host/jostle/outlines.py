@@ -10,12 +10,13 @@ import numpy as np
 
 from jostle_physics import turns
 from jostle_physics.components.collider import Collider
+from jostle_physics.geometry import Polyline
 from jostle_physics.poses import IDENTITY, Pose
 from jostle_physics.shared import SharedWorld
 from jostle_physics.silhouettes import silhouette
 from jostle_physics.solids import SIDES, Solid, solid
 from jostle_physics.vectors import ZERO, Vec3, radians
-from jostle_physics.world import ColliderDef, Floats, Polyline
+from jostle_physics.world import ColliderDef, Floats
 
 if TYPE_CHECKING:
     from jostle.host import Host

@@ -13,8 +13,9 @@ from numpy.typing import NDArray
 
 from jostle_physics.errors import BadValueError
 from jostle_physics.extras import require
+from jostle_physics.geometry import Hull, TriangleMesh
 from jostle_physics.vectors import Vec3
-from jostle_physics.world import Floats, Hull, TriangleMesh
+from jostle_physics.world import Floats
 
 # Gives the bytes of a game's file, up to a size, or raises `BadValueError`.
 ReadFile: TypeAlias = Callable[[str, int], bytes]

@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 from mapbox_earcut import triangulate_float64
 
+from jostle_physics.geometry import Heightfield
 from jostle_physics.values import SMALLEST
-from jostle_physics.world import Heightfield
 
 Point = tuple[float, float]
 

@@ -5,19 +5,19 @@ from typing import Final
 
 import numpy as np
 
-from jostle_physics.outlines import Point, fill_heightfield, half_hull
-from jostle_physics.vectors import Vec3
-from jostle_physics.world import (
+from jostle_physics.geometry import (
     Box,
     Capsule,
     Cylinder,
-    Floats,
     Geometry,
     Heightfield,
     Hull,
     Sphere,
     TriangleMesh,
 )
+from jostle_physics.outlines import Point, fill_heightfield, half_hull
+from jostle_physics.vectors import Vec3
+from jostle_physics.world import Floats
 
 _SIDES: Final = 32  # of a whole circle
 _ANGLES: Final = np.linspace(0, np.pi, _SIDES // 2 + 1)

@@ -7,21 +7,20 @@ from typing import Final, NamedTuple
 
 import numpy as np
 
-from jostle_physics.heights import MAX_IN_A_ROW
-from jostle_physics.outlines import fill_outline
-from jostle_physics.world import (
+from jostle_physics.geometry import (
     Box,
     Capsule,
     Cylinder,
-    Floats,
     Geometry,
     Heightfield,
     Hull,
     Outline,
-    Rows,
     Sphere,
     TriangleMesh,
 )
+from jostle_physics.heights import MAX_IN_A_ROW
+from jostle_physics.outlines import fill_outline
+from jostle_physics.world import Floats, Rows
 
 SIDES: Final = 24  # of a round shape
 _MOST_ACROSS: Final = 97  # points of a heightfield; a finer one is sampled

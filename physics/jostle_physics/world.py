@@ -16,9 +16,10 @@ from typing import NamedTuple, NewType, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from jostle_physics.geometry import Geometry
 from jostle_physics.ledger import Ledger
 from jostle_physics.native_rays import NativeRays
-from jostle_physics.vectors import ONE, UNIT_Y, UNIT_Z, ZERO, Vec3
+from jostle_physics.vectors import UNIT_Y, UNIT_Z, ZERO, Vec3
 
 ColliderId = NewType("ColliderId", int)
 JointId = NewType("JointId", int)
@@ -38,56 +39,6 @@ class BodyDef(NamedTuple):
     lock_position: str = ""  # world axes, as "xz"
     lock_rotation: str = ""
     ccd: bool = False  # it skips no trigger, and no static or kinematic collider
-
-
-class Box(NamedTuple):
-    size: Vec3 = ONE  # full extents
-
-
-class Sphere(NamedTuple):
-    radius: float = 0.5
-
-
-class Capsule(NamedTuple):
-    radius: float = 0.5
-    height: float = 2.0  # end to end, along Y; one no taller than it is wide is a sphere
-
-
-class Polyline(NamedTuple):
-    points: tuple[Vec3, ...]
-
-
-class Hull(NamedTuple):
-    vertices: tuple[Vec3, ...]
-
-
-class Cylinder(NamedTuple):
-    radius: float = 0.5
-    height: float = 2.0  # along Y
-
-
-class Outline(NamedTuple):
-    points: tuple[Vec3, ...]  # closed, in the XY plane, and solid inside; it may be concave
-
-
-class TriangleMesh(NamedTuple):
-    """A hollow surface, in 3D only. Every index names a vertex, and there is a triangle."""
-
-    vertices: tuple[Vec3, ...]
-    triangles: tuple[tuple[int, int, int], ...]  # counter-clockwise, seen from outside
-
-
-class Heightfield(NamedTuple):
-    """It has 2 or more columns, from -X to +X, and in 3D 2 or more rows, from -Z to +Z."""
-
-    heights: tuple[tuple[float, ...], ...]  # rows along X, spread over Z, centred on the origin
-    size: Vec3 = ONE  # the extents along X and Z; Y multiplies the heights. Negative ones mirror
-    depth: float = 1.0  # how far it is solid beyond its lowest point
-
-
-Geometry: TypeAlias = (
-    Box | Sphere | Capsule | Cylinder | Polyline | Hull | Outline | TriangleMesh | Heightfield
-)
 
 
 class ColliderDef(NamedTuple):

@@ -11,11 +11,11 @@ from pytest import approx
 from shapely import affinity
 
 from jostle_physics.errors import BadValueError
+from jostle_physics.geometry import Box, Capsule, Heightfield, Hull, Outline, Polyline, Sphere
 from jostle_physics.navigation import flat_graph
 from jostle_physics.navigation.flat import FlatMesh
 from jostle_physics.navigation.mesh import MeshSettings, Obstacle
 from jostle_physics.vectors import UNIT_Y, ZERO, Vec3
-from jostle_physics.world import Box, Capsule, Heightfield, Hull, Outline, Polyline, Sphere
 
 RADIUS = 0.4
 

@@ -10,10 +10,7 @@ from hypothesis import strategies as st
 from pytest import approx
 
 from jostle_physics.errors import BadValueError
-from jostle_physics.navigation.floors import FloorMesh
-from jostle_physics.navigation.mesh import MeshSettings, Obstacle
-from jostle_physics.vectors import UNIT_Y, ZERO, Vec3
-from jostle_physics.world import (
+from jostle_physics.geometry import (
     Box,
     Capsule,
     Cylinder,
@@ -24,6 +21,9 @@ from jostle_physics.world import (
     Sphere,
     TriangleMesh,
 )
+from jostle_physics.navigation.floors import FloorMesh
+from jostle_physics.navigation.mesh import MeshSettings, Obstacle
+from jostle_physics.vectors import UNIT_Y, ZERO, Vec3
 
 USUAL = MeshSettings(0.4, 1.8, 0.4, 45, None, None, UNIT_Y, 1.0)
 WEST, EAST = Vec3(-5, 0, 0), Vec3(5, 0, 0)

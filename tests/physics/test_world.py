@@ -5,10 +5,11 @@ from pytest import approx
 
 from jostle_physics import state
 from jostle_physics.backends import create_world
+from jostle_physics.geometry import Sphere
 from jostle_physics.settings import WorldSettings
 from jostle_physics.state import StateTable
 from jostle_physics.vectors import ONE, UNIT_X, ZERO, Vec3
-from jostle_physics.world import BodyDef, ColliderDef, JointDef, Motor, QueryFilter, Sphere
+from jostle_physics.world import BodyDef, ColliderDef, JointDef, Motor, QueryFilter
 
 
 @pytest.fixture

@@ -8,8 +8,8 @@ from pytest import approx
 from jostle_physics.backends.rapier import convex
 from jostle_physics.backends.rapier.forms import form_of
 from jostle_physics.backends.rapier.frames import Frame
+from jostle_physics.geometry import Box, Capsule, Cylinder, Hull, Sphere
 from jostle_physics.vectors import ZERO, Vec3
-from jostle_physics.world import Box, Capsule, Cylinder, Hull, Sphere
 
 WEDGE = Hull((Vec3(-1, -1, -1), Vec3(1, -1, -1), Vec3(0, 1, 0), Vec3(0, -1, 1)))
 SHAPES = [Box(Vec3(1, 2, 3)), Box(Vec3(400, 2, 400)), Sphere(), Capsule(), Cylinder(), WEDGE]

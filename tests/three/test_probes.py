@@ -7,8 +7,9 @@ import pytest
 from pytest import approx
 
 import jostle
+from jostle_physics.geometry import Box, Capsule, Cylinder, Sphere
 from jostle_physics.vectors import UNIT_X, UNIT_Y, UNIT_Z, ZERO, Vec3
-from jostle_physics.world import Box, Capsule, Cylinder, Probe, QueryFilter, Sphere
+from jostle_physics.world import Probe, QueryFilter
 from kit import GROUND, crate
 from physics.conftest import Bench
 

@@ -16,14 +16,9 @@ from jostle_physics.backends import create_world
 from jostle_physics.backends.rapier import rotations
 from jostle_physics.errors import BadValueError
 from jostle_physics.extras import MissingExtraError
-from jostle_physics.settings import WorldSettings
-from jostle_physics.state import StateTable
-from jostle_physics.vectors import ONE, UNIT_X, UNIT_Y, UNIT_Z, ZERO, Vec3, rotate
-from jostle_physics.world import (
-    BodyDef,
+from jostle_physics.geometry import (
     Box,
     Capsule,
-    ColliderDef,
     Cylinder,
     Heightfield,
     Hull,
@@ -31,6 +26,10 @@ from jostle_physics.world import (
     Sphere,
     TriangleMesh,
 )
+from jostle_physics.settings import WorldSettings
+from jostle_physics.state import StateTable
+from jostle_physics.vectors import ONE, UNIT_X, UNIT_Y, UNIT_Z, ZERO, Vec3, rotate
+from jostle_physics.world import BodyDef, ColliderDef
 
 CUBE = tuple(Vec3(x, y, z) for x in (-0.5, 0.5) for y in (-0.5, 0.5) for z in (-0.5, 0.5))
 SQUARE = (Vec3(-9, 0, -9), Vec3(-9, 0, 9), Vec3(9, 0, 9), Vec3(9, 0, -9))

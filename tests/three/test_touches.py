@@ -6,8 +6,9 @@ import pytest
 from pytest import approx
 
 from jostle_physics.components import COMPONENTS
+from jostle_physics.geometry import Heightfield, TriangleMesh
 from jostle_physics.vectors import Vec3
-from jostle_physics.world import ColliderDef, Heightfield, TriangleMesh
+from jostle_physics.world import ColliderDef
 from physics.conftest import Bench
 from physics.pieces import G, crate, fixture, sensor
 

@@ -14,9 +14,9 @@ from jostle.viewer.render import Renderer
 from jostle.viewer.render.space.raster import nearest
 from jostle.viewer.session import Session
 from jostle.viewer.window import Window
+from jostle_physics.geometry import Box, Capsule, Cylinder, Hull, Sphere
 from jostle_physics.solids import solid
 from jostle_physics.vectors import Vec3
-from jostle_physics.world import Box, Capsule, Cylinder, Hull, Sphere
 from kit import scripted
 
 SIZE = (200, 200)

@@ -11,19 +11,9 @@ from jostle_physics.contacts import Owner
 from jostle_physics.entity import Entity
 from jostle_physics.errors import BadValueError, FieldValueError
 from jostle_physics.fields import Field
-from jostle_physics.heights import Grid, as_grid, parse_heights
-from jostle_physics.impacts import SURFACES
-from jostle_physics.models import spanned_dimensions
-from jostle_physics.outlines import is_simple
-from jostle_physics.poses import Pose
-from jostle_physics.rigs import Rig
-from jostle_physics.shape_files import Source
-from jostle_physics.vectors import ONE, ZERO, Vec3, VecLike, radians
-from jostle_physics.world import (
+from jostle_physics.geometry import (
     Box,
     Capsule,
-    ColliderDef,
-    ColliderId,
     Cylinder,
     Geometry,
     Heightfield,
@@ -32,6 +22,15 @@ from jostle_physics.world import (
     Polyline,
     Sphere,
 )
+from jostle_physics.heights import Grid, as_grid, parse_heights
+from jostle_physics.impacts import SURFACES
+from jostle_physics.models import spanned_dimensions
+from jostle_physics.outlines import is_simple
+from jostle_physics.poses import Pose
+from jostle_physics.rigs import Rig
+from jostle_physics.shape_files import Source
+from jostle_physics.vectors import ONE, ZERO, Vec3, VecLike, radians
+from jostle_physics.world import ColliderDef, ColliderId
 
 if TYPE_CHECKING:
     from jostle_physics.simulation import Simulation

@@ -8,9 +8,9 @@ import numpy as np
 import shapely
 
 from jostle_physics.errors import BadValueError
+from jostle_physics.geometry import Capsule, Polyline, Sphere
 from jostle_physics.navigation.mesh import MeshSettings, Obstacle
 from jostle_physics.silhouettes import silhouette
-from jostle_physics.world import Capsule, Polyline, Sphere
 
 _MARGIN: Final = 20.0  # metres of open ground round a level that has no bounds
 _THINNEST: Final = 1e-3  # metres; a line blocks even an agent with no radius

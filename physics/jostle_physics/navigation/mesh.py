@@ -3,8 +3,9 @@
 from abc import ABC, abstractmethod
 from typing import NamedTuple
 
+from jostle_physics.geometry import Geometry
 from jostle_physics.vectors import Vec3
-from jostle_physics.world import Floats, Geometry
+from jostle_physics.world import Floats
 
 
 class Obstacle(NamedTuple):

@@ -8,11 +8,12 @@ import numpy as np
 
 from jostle_physics.arrays import runs
 from jostle_physics.errors import BadValueError
+from jostle_physics.geometry import Heightfield, Outline, Polyline, TriangleMesh
 from jostle_physics.navigation.columns import Slices, gradients, slice_up
 from jostle_physics.navigation.mesh import MeshSettings, Obstacle
 from jostle_physics.solids import facets
 from jostle_physics.turns import axes
-from jostle_physics.world import Floats, Heightfield, Outline, Polyline, Rows, TriangleMesh
+from jostle_physics.world import Floats, Rows
 
 MAX_COLUMNS: Final = 4_000_000
 EAST, WEST, NORTH, SOUTH = range(4)  # along +u, -u, +v and -v

@@ -16,6 +16,7 @@ import numpy as np
 from jostle_physics import state
 from jostle_physics.components.water import WaterSample, water_at
 from jostle_physics.entity import Entity
+from jostle_physics.geometry import Capsule
 from jostle_physics.poses import Pose
 from jostle_physics.vectors import UNIT_Y, ZERO, Vec3, across
 from jostle_physics.walking import pushing
@@ -23,15 +24,7 @@ from jostle_physics.walking.footing import steepest_wall, up_of, widest
 from jostle_physics.walking.gait import Gait
 from jostle_physics.walking.mover import Ground, Mover
 from jostle_physics.walking.upright import facing, facing_about, righted, standing
-from jostle_physics.world import (
-    ONE_WAY_FACING,
-    Capsule,
-    ColliderId,
-    Gap,
-    Probe,
-    QueryFilter,
-    RayHit,
-)
+from jostle_physics.world import ONE_WAY_FACING, ColliderId, Gap, Probe, QueryFilter, RayHit
 
 if TYPE_CHECKING:
     from jostle_physics.components.character import Character

@@ -17,9 +17,10 @@ from jostle_physics.components.character import Character
 from jostle_physics.components.collider import Collider
 from jostle_physics.entity import Entity
 from jostle_physics.errors import BadTypeError, BadValueError, FieldError
+from jostle_physics.geometry import Box, Sphere
 from jostle_physics.probes import described_probe, probe_of
 from jostle_physics.vectors import ZERO, Vec3
-from jostle_physics.world import Box, Probe, Sphere
+from jostle_physics.world import Probe
 
 
 def _shape(game: Game, value: object) -> tuple[Probe, Entity | None]:

@@ -11,9 +11,10 @@ from jostle_physics import values
 from jostle_physics.backends.chipmunk.idle_joints import IdleJoints
 from jostle_physics.backends.chipmunk.records import BODY_TYPES, Fixture
 from jostle_physics.errors import BadTypeError, BadValueError
+from jostle_physics.geometry import Geometry, Hull, Polyline, Sphere
 from jostle_physics.shared import Arrival
 from jostle_physics.vectors import ZERO, Vec3
-from jostle_physics.world import ALL_LAYERS, ColliderDef, Geometry, Hull, Polyline, Sphere
+from jostle_physics.world import ALL_LAYERS, ColliderDef
 
 TYPE_NAMES: Final = {number: name for name, number in BODY_TYPES.items()}
 

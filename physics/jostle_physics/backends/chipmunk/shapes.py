@@ -8,14 +8,9 @@ import pymunk
 
 from jostle_physics.backends.chipmunk.records import FIRST_GROUP, Fixture, Solid
 from jostle_physics.backends.chipmunk.seams import Seams
-from jostle_physics.outlines import Filled, Point, fill_heightfield, fill_outline
-from jostle_physics.values import SMALLEST
-from jostle_physics.vectors import Vec3
-from jostle_physics.world import (
+from jostle_physics.geometry import (
     Box,
     Capsule,
-    ColliderDef,
-    ColliderId,
     Cylinder,
     Heightfield,
     Hull,
@@ -23,6 +18,10 @@ from jostle_physics.world import (
     Sphere,
     TriangleMesh,
 )
+from jostle_physics.outlines import Filled, Point, fill_heightfield, fill_outline
+from jostle_physics.values import SMALLEST
+from jostle_physics.vectors import Vec3
+from jostle_physics.world import ColliderDef, ColliderId
 
 # The collision type of shapes whose contacts need a look before each solve.
 ATTENDED = 0x4A4F5354

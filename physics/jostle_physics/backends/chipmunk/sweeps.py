@@ -13,6 +13,7 @@ from jostle_physics.backends.chipmunk.casts import Casts, open_side
 from jostle_physics.backends.chipmunk.convex import GRAZE, Core, Outline, Point
 from jostle_physics.backends.chipmunk.records import Fixture, Solid
 from jostle_physics.backends.chipmunk.shapes import make_fixture
+from jostle_physics.geometry import Geometry
 from jostle_physics.vectors import Vec3
 from jostle_physics.world import (
     ONE_WAY_FACING,
@@ -20,7 +21,6 @@ from jostle_physics.world import (
     ColliderDef,
     ColliderId,
     Gap,
-    Geometry,
     Probe,
     QueryFilter,
     RayHit,

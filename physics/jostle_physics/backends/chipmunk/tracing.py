@@ -4,8 +4,9 @@ import math
 
 import pymunk
 
+from jostle_physics.geometry import Capsule, Outline, Polyline, Sphere
 from jostle_physics.vectors import Vec3
-from jostle_physics.world import Capsule, ColliderDef, Outline, Polyline, Sphere
+from jostle_physics.world import ColliderDef
 
 
 def trace(shape: pymunk.Shape, frame: pymunk.Body) -> ColliderDef:

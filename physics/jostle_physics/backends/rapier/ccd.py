@@ -12,7 +12,8 @@ import rapier3d as rapier
 from jostle_physics.backends.rapier.meetings import Motion, Pair, as_vector, cast, motion_now
 from jostle_physics.backends.rapier.one_way import faces
 from jostle_physics.backends.rapier.records import ColliderRecord, Engine
-from jostle_physics.world import Box, Capsule, Cylinder, Hull, Sphere, Touch
+from jostle_physics.geometry import Box, Capsule, Cylinder, Hull, Sphere
+from jostle_physics.world import Touch
 
 _CONVEX: Final = (Box, Capsule, Cylinder, Hull, Sphere)
 _CLEARANCE: Final = 0.95  # of its half thickness: how far out a body is put, so that it overlaps

@@ -9,8 +9,9 @@ from jostle_physics.backends.rapier.forms import Form, form_of
 from jostle_physics.backends.rapier.frames import Frame
 from jostle_physics.backends.rapier.records import ColliderRecord, Engine
 from jostle_physics.backends.rapier.simplex import Point
+from jostle_physics.geometry import Heightfield
 from jostle_physics.vectors import Vec3
-from jostle_physics.world import ColliderId, Heightfield, QueryFilter
+from jostle_physics.world import ColliderId, QueryFilter
 
 FARTHEST: Final = 1e18  # its square still fits in single precision
 

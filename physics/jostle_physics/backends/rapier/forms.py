@@ -10,13 +10,10 @@ import rapier3d
 
 from jostle_physics.backends.rapier.convex import Piece, Points
 from jostle_physics.backends.rapier.simplex import Point, cross, minus
-from jostle_physics.outlines import fill_outline
-from jostle_physics.values import SMALLEST
-from jostle_physics.world import (
+from jostle_physics.geometry import (
     Box,
     Capsule,
     Cylinder,
-    Floats,
     Geometry,
     Heightfield,
     Hull,
@@ -24,6 +21,9 @@ from jostle_physics.world import (
     Sphere,
     TriangleMesh,
 )
+from jostle_physics.outlines import fill_outline
+from jostle_physics.values import SMALLEST
+from jostle_physics.world import Floats
 
 _AXES: Final = ((1.0, 0.0, 0.0), (0.0, 1.0, 0.0), (0.0, 0.0, 1.0))
 _UPRIGHT: Final = (_AXES[1],)

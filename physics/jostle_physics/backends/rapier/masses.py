@@ -8,9 +8,10 @@ import rapier3d as rapier
 
 from jostle_physics.backends.rapier.records import ColliderRecord
 from jostle_physics.backends.rapier.rotations import matrices, quaternion
+from jostle_physics.geometry import Box, Sphere
 from jostle_physics.values import SMALLEST
 from jostle_physics.vectors import Vec3
-from jostle_physics.world import Box, Floats, Sphere
+from jostle_physics.world import Floats
 
 _IDENTITY = np.eye(3)
 # No moment is less than this share of the greatest, or a rod would spin up without limit.

@@ -7,15 +7,10 @@ import rapier3d as rapier
 
 from jostle_physics.backends.rapier.rotations import to_isometry
 from jostle_physics.errors import BadValueError
-from jostle_physics.outlines import fill_outline
-from jostle_physics.values import SMALLEST
-from jostle_physics.vectors import Vec3
-from jostle_physics.world import (
+from jostle_physics.geometry import (
     Box,
     Capsule,
-    ColliderDef,
     Cylinder,
-    Floats,
     Geometry,
     Heightfield,
     Hull,
@@ -24,6 +19,10 @@ from jostle_physics.world import (
     Sphere,
     TriangleMesh,
 )
+from jostle_physics.outlines import fill_outline
+from jostle_physics.values import SMALLEST
+from jostle_physics.vectors import Vec3
+from jostle_physics.world import ColliderDef, Floats
 
 # A flat hull is given this share of its width as its thickness.
 _THIN = 1e-3

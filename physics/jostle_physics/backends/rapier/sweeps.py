@@ -11,16 +11,9 @@ from jostle_physics.backends.rapier.finder import Finder, Found
 from jostle_physics.backends.rapier.forms import Surface, form_of
 from jostle_physics.backends.rapier.frames import Frame
 from jostle_physics.backends.rapier.simplex import Point, dot, minus, plus
+from jostle_physics.geometry import Geometry
 from jostle_physics.vectors import ZERO, Vec3
-from jostle_physics.world import (
-    ONE_WAY_FACING,
-    ColliderId,
-    Gap,
-    Geometry,
-    Probe,
-    QueryFilter,
-    RayHit,
-)
+from jostle_physics.world import ONE_WAY_FACING, ColliderId, Gap, Probe, QueryFilter, RayHit
 
 _SUNK: Final = 0.02  # metres into a one-way collider, beyond which a shape is on its way through
 _FIRST_LEG: Final = 2.0  # metres. A long sweep goes in legs, so that it looks at little at a time

@@ -13,7 +13,8 @@ from jostle_physics.backends.rapier.ccd import Ccd
 from jostle_physics.backends.rapier.meetings import Motion, Pair, cast, solid_touch, trigger_touch
 from jostle_physics.backends.rapier.one_way import OneWays
 from jostle_physics.backends.rapier.records import BodyRecord, ColliderRecord, Engine
-from jostle_physics.world import ColliderId, Heightfield, Touch
+from jostle_physics.geometry import Heightfield
+from jostle_physics.world import ColliderId, Touch
 
 _Key: TypeAlias = tuple[ColliderId, ColliderId]
 

@@ -10,9 +10,10 @@ from jostle_physics.backends.rapier.convex import Piece
 from jostle_physics.backends.rapier.forms import Surface, form_of, hull_facets
 from jostle_physics.backends.rapier.frames import Frame
 from jostle_physics.backends.rapier.records import Engine
+from jostle_physics.geometry import Geometry
 from jostle_physics.values import SMALLEST
 from jostle_physics.vectors import ZERO, Vec3
-from jostle_physics.world import ColliderDef, ColliderId, Floats, Geometry, Volume
+from jostle_physics.world import ColliderDef, ColliderId, Floats, Volume
 
 _AROUND: Final = np.arange(16) * math.tau / 16  # the corners of a round shape's girth
 _CAP: Final = np.linspace(0.0, math.pi / 2, 4)  # the latitudes of a capsule's end

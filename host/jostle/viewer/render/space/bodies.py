@@ -9,8 +9,9 @@ from jostle.outlines import ColliderOutline, placements
 from jostle.viewer.render.palette import INK, WHITE, Rgba, faded, mixed
 from jostle.viewer.render.shapes import is_scenery
 from jostle.viewer.render.space.faces import CLOSED, LIT, TILED, Space
+from jostle_physics.geometry import Sphere
 from jostle_physics.solids import Solid, solid
-from jostle_physics.world import Floats, Sphere
+from jostle_physics.world import Floats
 
 _EYE: Final = solid(Sphere(1.0), 12)
 _MARK: Final = 0.86  # the brightness of the quarters that show a ball's spin

@@ -8,9 +8,9 @@ from jostle.viewer.render.drawings import stroke_of
 from jostle.viewer.render.palette import rgba
 from jostle.viewer.render.space.faces import LIT, Space, frame_about
 from jostle_api.drawing import Drawing
+from jostle_physics.geometry import Box, Sphere
 from jostle_physics.solids import Solid, lathe, solid
 from jostle_physics.vectors import Vec3, rotate
-from jostle_physics.world import Box, Sphere
 
 _ROUND: Final = 48  # sides
 _RAISED: Final = 0.001  # of its distance that a flat thing comes nearer, to lie on a surface

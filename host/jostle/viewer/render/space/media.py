@@ -12,11 +12,12 @@ from jostle.viewer.render.space.faces import LIT, Space, frame_about, unit
 from jostle_physics.components.cloth import Cloth
 from jostle_physics.components.field import ForceField
 from jostle_physics.components.water import Water
+from jostle_physics.geometry import Box, Sphere
 from jostle_physics.media.pools import sound
 from jostle_physics.poses import Pose
 from jostle_physics.solids import Solid, sampled, sheet, solid
 from jostle_physics.vectors import UNIT_X, UNIT_Y, Vec3
-from jostle_physics.world import Box, Floats, Sphere
+from jostle_physics.world import Floats
 
 _CUBE, _BALL = solid(Box()), solid(Sphere())
 _CHEVRONS: Final[Floats] = np.array(list(product((-0.27, 0.0, 0.27), repeat=3)))

@@ -13,10 +13,10 @@ from jostle.viewer.render.space.faces import LIT, Space, frame_about, unit
 from jostle_physics import turns
 from jostle_physics.components.joint import Joint
 from jostle_physics.components.thruster import Thruster
+from jostle_physics.geometry import Sphere
 from jostle_physics.poses import IDENTITY
 from jostle_physics.solids import lathe, solid
 from jostle_physics.vectors import Vec3
-from jostle_physics.world import Sphere
 
 _PIN: Final = solid(Sphere(0.06), 8)
 _TONGUE: Final = lathe(np.array([(0, 1), *((p.imag, p.real) for p in PROFILE[::-1])]), 12)
