@@ -40,7 +40,11 @@ _new_tuple = tuple.__new__
 class _Scripts:
     def __init__(self, lineup: Lineup, scripts: Sequence[ScriptSpec]) -> None:
         self.lineup = lineup
-        self.entries, self.params = lineup.with_params(scripts)
+        self.entries, shares = lineup.with_params(scripts)
+        self.instances = [
+            (program, *seeds, params)
+            for program, seeds, params in zip(lineup.program_ids, lineup.seeds, shares, strict=True)
+        ]
 
 
 class _Part:
@@ -61,7 +65,6 @@ class Recipe:
         self._game, self.parts, self.root = game, parts, parts[0]
         self.body = self.root.spec.components.get("body")
         self._moving = None if MOTION_FIELDS.isdisjoint(self.body or ()) else self.body
-        self.run = 0  # how many copies a script last spawned one after the other
 
     def make(
         self,
@@ -72,13 +75,14 @@ class Recipe:
         color: Color | None,
         scripts: _Scripts,
         in_lua: bool,
-    ) -> tuple[list[Entity], list[int]]:
-        """The parts, and for each its id, its row, and each instance's id and two seeds."""
+    ) -> tuple[list[Entity], tuple[int, ...]]:
+        """The parts, and for each its id, its row and its first instance's id."""
         game, root = self._game, self.root
         entity = game.physics.stamp(root.template, name, tags, position, rotation)
         if self._moving:
             root.template.set_moving(entity, self._moving)
-        entities, numbers = [entity], self._make_node(entity, color, scripts, root.always, in_lua)
+        entities = [entity]
+        numbers: tuple[int, ...] = self._make_node(entity, color, scripts, root.always, in_lua)
         for part in self.parts[1:]:
             spec, parent = part.spec, entities[part.parent]
             entity = game.physics.stamp(
@@ -91,43 +95,40 @@ class Recipe:
         game.runtime.answers_changed()
         return entities, numbers
 
-    def make_foreseen(self, position: Vec3) -> None:
-        """A copy of one part, whose numbers Lua has already."""
+    def model_row(self) -> list[float] | None:
+        """What a plain copy's row starts as, if it has only one part."""
+        root = self.root
+        if len(self.parts) > 1:
+            return None
+        return root.template.model_row(root.spec.position, root.rotation, self.body or {})
+
+    def make_foreseen(self, position: Vec3, rotation: Vec3) -> None:
+        """A plain copy whose row Lua has filled, and whose numbers it has already."""
         game, root = self._game, self.root
         spec = root.spec
-        entity = game.physics.stamp(root.template, spec.name, spec.tags, position, root.rotation)
-        self._make_node(entity, spec.color, root.scripts, root.always, True, with_seeds=False)
+        entity = game.physics.new_entity(spec.name, spec.tags)
+        root.template.enliven(entity, position, rotation)
+        self._make_node(entity, spec.color, root.scripts, root.always, True)
         if game.tape:
             game.attachments.settle()
         if "spawned" in game.events.listeners:
             game.events.tell_host("spawned", None, entity)
 
     def _make_node(
-        self,
-        entity: Entity,
-        color: Color | None,
-        scripts: _Scripts,
-        always: bool,
-        in_lua: bool,
-        with_seeds: bool = True,
-    ) -> list[int]:
-        game, lineup, id = self._game, scripts.lineup, entity.id
-        seeders = lineup.seeders
-        node = entity.handle = Node._of(
-            game, entity, color, in_lua, always, lineup.hooks, len(seeders)
-        )
-        game.nodes.present[id] = node
+        self, entity: Entity, color: Color | None, scripts: _Scripts, always: bool, in_lua: bool
+    ) -> tuple[int, int, int]:
+        game, lineup = self._game, scripts.lineup
+        attachments, count = game.attachments, len(lineup.seeds)
+        node = entity.handle = Node._of(game, entity, color, in_lua, always, lineup.hooks, count)
+        game.nodes.present[entity.id] = node
         game.nodes.enlist(entity)
-        numbers = [id, entity.row]
-        if seeders:
-            attachments = game.attachments
-            for seeds in seeders:
-                numbers.append(next(attachments.ids))
-                numbers += seeds(id) if with_seeds else ()
-            attachments.owed[node] = (scripts.entries, numbers[2])
+        first = attachments.last_id + 1
+        if count:
+            attachments.last_id += count
+            attachments.owed[node] = (scripts.entries, first)
             if lineup.hears_stays:
                 attachments.hearing_stays[node] = None
-        return numbers
+        return entity.id, entity.row, first
 
     def introduce(
         self,
@@ -137,16 +138,14 @@ class Recipe:
         data: Mapping[Any, Any],
     ) -> None:
         """Tell the runtime of what `make` gave. `scripts` and `data` are the root's."""
-        instances, with_data, always, at = [], list[object](), [], 0
-        for part, entity in zip(self.parts, entities, strict=True):
+        instances, with_data, always = [], list[object](), []
+        for part, entity, first in zip(self.parts, entities, numbers[2::3], strict=True):
             if part is not self.root:
                 scripts, data = part.scripts, part.spec._data
-            node, at = entity.handle, at + 2
-            for place, program in enumerate(scripts.lineup.program_ids):
-                id, a, b = numbers[at : at + 3]
-                spec = (id, node, program, place + 1, a, b, scripts.params[place])
+            node = entity.handle
+            for at, (program, a, b, params) in enumerate(scripts.instances):
+                spec = (first + at, node, program, at + 1, a, b, params)
                 instances.append(_new_tuple(InstanceSpec, spec))
-                at += 3
             if data:
                 with_data += (node, data)
             if part.always:
@@ -189,8 +188,6 @@ class Recipes:
             tint = _color(*color) if color else spec.color
         except (BadTypeError, BadValueError):
             return ()
-        is_plain = (name, tags, roll) == (None, None, None) and not (color or rescripts)
-        could_be_offered = is_plain and x is not None and not self._game.physics.table.moved[0]
         entities, numbers = recipe.make(
             spec.name if name is None else _text(name),
             spec.tags if tags is None else _tags(tags),
@@ -203,8 +200,8 @@ class Recipes:
         events = self._game.events
         for entity in entities if "spawned" in events.listeners else ():
             events.tell_host("spawned", None, entity)
-        if could_be_offered:
-            self._volleys.note(recipe, entities[0], numbers)
+        if name is None and tags is None and not (color or rescripts) and len(entities) == 1:
+            self._volleys.offer(entities[0].id)
         return numbers
 
     def copy(self, prefab: str, point: Vec3 | None, overrides: Mapping[str, Any]) -> list[Entity]:
@@ -247,6 +244,8 @@ class Recipes:
         editions = (game.attachments.edition, game.physics.layers.edition)
         if game.scene is not self._scene or editions != self._editions:
             self._known, self._lineups, self._scene, self._editions = {}, {}, game.scene, editions
+            self._volleys.recipes.clear()
+            game.runtime.forget_recipes()
         recipe = self._known[prefab] if prefab in self._known else self._learn(prefab)
         if recipe is None or len(game.nodes.present) + len(recipe.parts) > game.limits.nodes:
             return None
@@ -265,9 +264,11 @@ class Recipes:
             if not all(map(game.attachments.is_loaded, files)):
                 return None
             parts = self._parts(root)
-        if parts:
-            game.runtime.learn_recipe(prefab, list(map(_for_lua, parts)))
         recipe = self._known[prefab] = Recipe(game, parts) if parts else None
+        if recipe:
+            number, described = len(self._volleys.recipes), list(map(_for_lua, recipe.parts))
+            self._volleys.recipes.append(recipe)
+            game.runtime.learn_recipe(prefab, number, described, recipe.model_row())
         return recipe
 
     def _parts(self, root: NodeSpec) -> list[_Part] | None:
@@ -298,8 +299,7 @@ class Recipes:
 
 
 def _for_lua(part: _Part) -> Sequence[object]:
-    spec, scripts = part.spec, part.scripts
-    instances = list(zip(scripts.lineup.program_ids, scripts.params, strict=True))
+    spec, instances = part.spec, part.scripts.instances
     is_simple = len(instances) == len(spec.scripts) and not any(s.behavior for s in spec.scripts)
     files = [each.file for each in spec.scripts] if is_simple else None
     return spec.name, spec.tags, spec._data or None, part.always, instances, files

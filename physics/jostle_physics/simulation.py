@@ -121,7 +121,7 @@ class Simulation(Arranging):
         try:
             if parent is not None:
                 parent.live_row()
-            entity = self._new_entity(name, tags)
+            entity = self.new_entity(name, tags)
             self._batch.append(entity)
             if template is not None:
                 template.fill(entity, position, rotation)
@@ -142,7 +142,8 @@ class Simulation(Arranging):
         table.set_vector(entity.row, state.SCALE_X, scale)
         return entity
 
-    def _new_entity(self, name: str, tags: Iterable[str]) -> Entity:
+    def new_entity(self, name: str, tags: Iterable[str]) -> Entity:
+        """A blank one, with the next id and row."""
         entity = Entity(self.table, self._last_id + 1, name, list(tags))
         self._last_id += 1
         self.by_row[entity.row] = entity
@@ -164,7 +165,7 @@ class Simulation(Arranging):
         """
         if self._moved[0]:
             self.sync()
-        entity = self._new_entity(name, tags)
+        entity = self.new_entity(name, tags)
         if parent is None:
             template.stamp(entity, position, rotation)
         else:

@@ -136,19 +136,30 @@ class Template:
 
     def stamp(self, entity: Entity, position: Vec3, rotation: Vec3) -> None:
         """Bring a blank entity to life."""
+        self._fill_row(entity, position, rotation)
+        self.enliven(entity, position, rotation)
+
+    def model_row(self, position: Vec3, rotation: Vec3, body: Mapping[str, Any]) -> list[float]:
+        """The row that `stamp` and `set_moving` would give the entity in row 0."""
+        model = Entity(StateTable(1), 0, "", [])
+        self._fill_row(model, position, rotation)
+        self.set_moving(model, body)
+        return list(model._table.cells)
+
+    def enliven(self, entity: Entity, position: Vec3, rotation: Vec3) -> None:
+        """As `stamp`, with a row that was filled at this pose. Later writes to it are kept."""
+        self._mark(entity)
         # A witness knows components by the order in which they are made.
         if self._moves and self._simulation.witness is None:
-            self._fill_row(entity, position, rotation)
             entity.sketch = (self, self._add_body(entity, position, rotation))
             entity.__class__ = _Sketch
-            return
-        self.fill(entity, position, rotation)
-        if entity.rig is not None:
-            self.enter(entity.rig, position, rotation)
+        elif self._components:
+            self.enter(self._equip(entity), position, rotation)
 
     def stamp_under(self, parent: Entity, entity: Entity, position: Vec3, rotation: Vec3) -> None:
         """Bring to life a blank entity that is to have no components."""
         self._fill_row(entity, position, rotation)
+        self._mark(entity)
         cells, at = self._simulation.table.cells, entity.row * STRIDE
         entity.place_under(parent)
         if (body := parent.body_entity) is not None:
@@ -180,19 +191,24 @@ class Template:
     def fill(self, entity: Entity, position: Vec3, rotation: Vec3) -> None:
         """Give a blank entity its row, its components and its rig."""
         self._fill_row(entity, position, rotation)
+        self._mark(entity)
         if self._components:
             self._equip(entity)
 
     def _fill_row(self, entity: Entity, position: Vec3, rotation: Vec3) -> None:
-        table, row = self._simulation.table, entity.row
+        table, row = entity._table, entity.row
         cells, at = table.cells, row * STRIDE
         cells[at : at + STRIDE] = self._row
         cells[at + state.X], cells[at + state.Y], cells[at + state.Z] = position
         if rotation is not ZERO:
             table.set_vector(row, state.PITCH, rotation)
+        if self._has_body:
+            cells[at + state.BODY_ROW] = row
+
+    def _mark(self, entity: Entity) -> None:
         entity.active, entity.chosen_layer = True, self._chosen_layer
         if self._has_body:
-            entity.body_entity, cells[at + state.BODY_ROW] = entity, row
+            entity.body_entity = entity
 
     def _equip(self, entity: Entity) -> Rig:
         components, witness = entity.components, self._simulation.witness
@@ -209,7 +225,7 @@ class Template:
 
     def set_moving(self, entity: Entity, body: Mapping[str, Any]) -> None:
         """Give a filled entity the velocities among its body's parsed values."""
-        table, free = self._simulation.table, self._row
+        table, free = entity._table, self._row
         for name, (column, axes) in _MOTION.items():
             if name in body:
                 x, y, z = body[name]

@@ -47,7 +47,6 @@ class Bridge:
         self.vm, self._lupa = choose_vm(vm)
         self.signals, self._on_destroyed = signals.new_signals(), on_destroyed
         self.depth = 0  # how many calls into Lua are under way
-        self.crossings = 0  # how often Lua has called Python, or returned to it
         # Run once, before Python next does anything else.
         self.catch_up: Callable[[], None] | None = None
         # The last refusal's message, and the exception of a game's own code behind it.
@@ -149,7 +148,6 @@ class Bridge:
 
     def _cross(self) -> None:
         """Take in what scripts have spawned and destroyed by themselves."""
-        self.crossings += 1
         if owed := self.catch_up:
             self.catch_up = None
             owed()

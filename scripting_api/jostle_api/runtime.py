@@ -33,7 +33,7 @@ class InstanceSpec(NamedTuple):
     node: Handle
     program: int
     place: int  # in its node's list of scripts
-    seed_a: int
+    seed_a: int  # with `seed_b`, of all nodes with this file at this place
     seed_b: int
     params: Mapping[str, Any] | None
 
@@ -233,8 +233,13 @@ class Runtime:
         if node._in_lua:
             self._enter(b"forget_identity", node)
 
-    def learn_recipe(self, prefab: str, parts: Sequence[Sequence[object]]) -> None:
-        self._enter(b"learn_recipe", prefab, parts)
+    def learn_recipe(
+        self, prefab: str, number: int, parts: Sequence[object], row: Sequence[float] | None
+    ) -> None:
+        self._enter(b"learn_recipe", prefab, number, parts, row)
+
+    def forget_recipes(self) -> None:
+        self._enter(b"forget_recipes")
 
     def depart(self, nodes: Sequence[Handle]) -> None:
         """They include all that are doomed."""

@@ -7,13 +7,15 @@ from typing import Final
 EPOCH: Final = 0
 WIRE_ADDRESS: Final = 1
 WIRE_CAPACITY: Final = 2
-# The copies of a prefab that Lua may spawn by itself: where they are described, how many there
-# are, and how many it has taken.
+# The nodes that Lua may spawn by itself: where they are described, how many there are, how many it
+# has taken, and the next ids.
 OFFER_ADDRESS: Final = 3
 OFFERED: Final = 4
 TAKEN: Final = 5
+NEXT_NODE: Final = 6
+NEXT_INSTANCE: Final = 7
 # How many nodes scripts have destroyed since Python last ran. Their ids follow.
-DESTROYED: Final = 6
+DESTROYED: Final = 8
 MOST_DESTROYED: Final = 256
 
 

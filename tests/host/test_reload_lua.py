@@ -336,3 +336,21 @@ def test_instances_share_nothing_of_a_reload(game, own, values):
     rest = ["1 false 5 1", "1 false 5 2", "1 false 7 3"]
     assert texts(host) == [f"{a} {b}" for a, b in zip(values, rest, strict=True)]
     assert [error.line for error in host.errors] == [11, 11, 11]
+
+
+@pytest.mark.parametrize(
+    ("made", "drawn"),
+    [
+        ("coroutine.create(count)", "select(2, coroutine.resume(source))"),
+        ("{ [coroutine.create(count)] = true }", "select(2, coroutine.resume((next(source))))"),
+        ("coroutine.wrap(count)", "source()"),
+        ('("123"):gmatch(".")', "source()"),
+    ],
+)
+def test_each_instance_gets_its_own_new_coroutine_or_iterator(game, made, drawn):
+    count = "local function count() for i = 1, 3 do coroutine.yield(i) end end\n"
+    host = game.start(*[scripted("a", game.write("s.lua", count))] * 3)
+    game.write("s.lua", f"{count}local source = {made}\nfunction fixed_update() log({drawn}) end")
+    assert host.reload().ok
+    host.step()
+    assert texts(host) == ["1", "1", "1"]

@@ -63,7 +63,8 @@ def shooting(game, prefab, calls=CALLS, **options):
     own = "local own = { life = 2 + tick % 3 }"
     gun = game.write("gun.lua", f"function fixed_update(node) {own} {' '.join(calls)} end")
     scripts = [game.write("shot.lua", SHOT), {"file": "shot.lua", "params": {"life": 7}}]
-    prefabs = {"shot": {**prefab, "tags": ["shot"], "scripts": scripts}}
+    spark = {"body": {"velocity": [1, 1]}, "scripts": ["shot.lua"]}
+    prefabs = {"shot": {**prefab, "tags": ["shot"], "scripts": scripts}, "spark": spark}
     return game.start(
         GROUND, scripted("gun", gun, position=[40, 3], color="blue"), prefabs=prefabs, **options
     )
@@ -117,6 +118,9 @@ AFTER_EACH = {
     "counts": 'if i % 9 == 0 then log(count("shot"), shot.body.mass) end',
     "destroys": "if i % 9 == 0 then destroy(shot) end",
     "mixes": 'if i % 9 == 0 then spawn("shot", i, 20, { name = "other" }) end',
+    "turns": 'spawn("shot", i * 3, 9, { rotation = i * 7 })',
+    "goes unplaced": 'if i == 9 then spawn("shot") end',
+    "changes prefab": 'spawn("spark", i, 30).vx = 0 destroy(spawn("spark", i, 40))',
     "fails": 'if i == 17 and tick % 2 == 0 then error("jammed") end',
 }
 
@@ -143,6 +147,7 @@ def foreseen(monkeypatch):
         *(("ball", then, {"strict": then != "fails"}) for then in AFTER_EACH),
         *((name, "pushes", {}) for name in ("default box", "lopsided", "swept")),
         ("kinematic", "nothing", {}),
+        ("default box", "turns", {"world": {"dimensions": 3}}),
         ("default box", "moves", {"world": {"dimensions": 3}}),
         ("ball", "nothing", {"limits": {"nodes": 70}, "strict": False}),
     ],
@@ -153,6 +158,45 @@ def test_a_volley_is_the_same_as_single_copies(game, monkeypatch, foreseen, name
     assert (len(foreseen) > 30) == (game.vm == "luajit")
     monkeypatch.setattr(Templates, "make", lambda *_: None)
     assert volley(game, PREFABS[name], then, **options) == together
+
+
+@pytest.mark.parametrize("name", ["wall", "bare"])
+def test_a_volley_needs_no_body(game, monkeypatch, foreseen, name):
+    def play():
+        calls = ['for i = 1, 20 do spawn("shot", i * 3, 0.45).z = i % 9 == 0 and 1 or 0 end']
+        calls += ['for i = 1, 20 do spawn("shot", i * 3, 5) end']
+        calls += ['log(pcall(spawn, "shot", 0, 9, { body = { velocity = { 1, 0 } } }))']
+        return story(shooting(game, PREFABS[name], calls), 6)
+
+    together = play()
+    assert (len(foreseen) > 30) == (game.vm == "luajit")
+    monkeypatch.setattr(Templates, "make", lambda *_: None)
+    assert play() == together
+
+
+def test_a_volley_uses_no_prefab_as_it_was_before_a_reload(game):
+    def save(mass):
+        prefabs = {"plain": {"body": {}}, "edited": {"body": {"mass": mass}, "tags": [str(mass)]}}
+        game.save(scripted("gun", "gun.lua"), prefabs=prefabs)
+
+    game.write(
+        "gun.lua",
+        """
+        function fixed_update()
+          spawn("plain", 0, 0)
+          local copy = spawn("edited", 9, 0)
+          apply_impulse(copy, 8, 0)
+          log(copy.vx, copy.tags[1])
+        end
+        """,
+    )
+    save(2)
+    host = game.load()
+    host.step(2)
+    save(4)
+    assert host.reload().ok
+    host.step(2)
+    assert texts(host) == ["4 2", "4 2", "2 4", "2 4"]
 
 
 def test_a_volley_replays_and_rewinds(game):

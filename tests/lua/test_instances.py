@@ -1,5 +1,6 @@
 """Per-instance state, params and top-level code."""
 
+import numpy as np
 import pytest
 
 from kit import scripted, texts
@@ -100,6 +101,15 @@ def test_random_numbers_follow_the_seed_and_no_other_script(game):
 
     assert draws() == draws(scripted("b", "b.lua")) != draws(seed=2)
     assert len(set(draws(scripted("b", "s.lua")))) == 8
+
+
+def test_neighbouring_nodes_draw_unrelated_numbers(game):
+    game.write("s.lua", "first, second = math.random(), math.random()")
+    host = game.start(*[scripted("n", "s.lua")] * 2000)
+    first, second = np.array([(node.first, node.second) for node in host.nodes]).T
+    steps = np.diff(first) % 1
+    for draws in (first, second, steps, np.diff(steps) % 1, (first + second) % 1):
+        assert np.histogram(draws, 10, (0, 1))[0] == pytest.approx([200] * 10, abs=55)
 
 
 def test_scripts_move_up_when_an_earlier_one_is_detached(game):

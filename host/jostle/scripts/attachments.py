@@ -70,7 +70,7 @@ class Attachment:
 class Attachments:
     def __init__(self, game: Game) -> None:
         self._game = game
-        self.ids = count(1)
+        self.last_id = 0  # of an instance
         self.edition = 0  # rises with each file that is reloaded
         self._in_runtime: dict[str, set[str]] = {}  # the names of each file's programs there
         self._by_file: dict[str, dict[Attachment, None]] = {}
@@ -135,7 +135,8 @@ class Attachments:
         """A script that no node has yet, and its description for the runtime."""
         node, library = attachment.node, self._game.library
         _set(node, "_places", node._places + 1)
-        script = Script._of(next(self.ids), attachment, program)
+        self.last_id += 1
+        script = Script._of(self.last_id, attachment, program)
         params, overrides = attachment.params_for(program, among), self._game.overrides
         if overrides and (chosen := overrides.get((node.name, program.name))):
             params = {**(params or {}), **chosen}
@@ -144,7 +145,7 @@ class Attachments:
             node,
             library.program_id(attachment.file, program.name),
             len(node._scripts) + 1,
-            *library.seeds(node.id, node._places, attachment.file),
+            *library.seeds(attachment.file, node._places),
             params,
         )
 

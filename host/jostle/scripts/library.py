@@ -3,7 +3,7 @@
 import posixpath
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import asdict
-from functools import cached_property
+from functools import cached_property, lru_cache
 from hashlib import blake2b
 from itertools import count
 from struct import Struct
@@ -109,14 +109,9 @@ class Library:
         known = dict(self._program_ids)
         return lambda: setattr(self, "_program_ids", known)
 
-    def seeds(self, *owner: object) -> tuple[int, int]:
-        """The start of a random stream of its own, for an instance or a module."""
-        return _seeds(ascii((self._seed, *owner)).encode())
-
-    def seeder(self, place: int, file: str) -> Callable[[int], tuple[int, int]]:
-        """`seeds(id, place, file)`, for many nodes' ids."""
-        form = f"({self._seed}, %d, {place}, {file.replace('%', '%%')!a})".encode()
-        return lambda id: _seeds(form % id)
+    def seeds(self, file: str, place: int = 0) -> tuple[int, int]:
+        """For the random stream of a module, or those of a file's instances at a place."""
+        return _seeds(self._seed, place, file)
 
     def for_runtime(self, unit: Unit, programs: Iterable[Program]) -> dict[str, Any]:
         """What lua/programs.lua takes."""
@@ -140,8 +135,9 @@ class Library:
         }
 
 
-def _seeds(text: bytes) -> tuple[int, int]:
-    return _HALVES.unpack(blake2b(text, digest_size=8).digest())
+@lru_cache(1024)
+def _seeds(*owner: object) -> tuple[int, int]:
+    return _HALVES.unpack(blake2b(ascii(owner).encode(), digest_size=8).digest())
 
 
 _FAULT_FIELDS = ("code", "message", "file", "line", "column")

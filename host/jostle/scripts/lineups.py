@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from jostle.scene.specs import ScriptSpec
@@ -35,11 +35,11 @@ class Lineup:
         ]
         # For each instance.
         self.program_ids: list[int] = []
-        self.seeders: list[Callable[[int], tuple[int, int]]] = []
+        self.seeds: list[tuple[int, int]] = []
         for each, programs in zip(scripts, self._programs, strict=True):
             for program in programs:
                 self.program_ids.append(library.program_id(each.file, program.name))
-                self.seeders.append(library.seeder(len(self.program_ids), each.file))
+                self.seeds.append(library.seeds(each.file, len(self.program_ids)))
         self.hooks = {hook for some in self._programs for each in some for hook in each.hook_keys}
         self.hears_stays = not self.hooks.isdisjoint(STAY_HOOKS)
 

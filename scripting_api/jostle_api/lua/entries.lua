@@ -19,6 +19,7 @@ local programs = require("programs")
 local reload = require("reload")
 local schedule = require("schedule")
 local shared = require("sandbox").shared
+local spawning = require("spawning")
 local timers = require("timers")
 local top_level = require("top_level")
 local wire = require("wire")
@@ -164,7 +165,7 @@ function entries.mark(nodes, flag, value)
   end
 end
 
-entries.learn_recipe = require("spawning").learn_recipe
+entries.learn_recipe, entries.forget_recipes = spawning.learn_recipe, spawning.forget_recipes
 
 function entries.forget_identity(node)
   local record = handles.record(node)

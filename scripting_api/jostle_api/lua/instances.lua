@@ -25,8 +25,8 @@ local unstarted = {}
 function instances.new(spec, program)
   local instance = new_table(0, FIELDS)
   instance.id, instance.node, instance.place = spec[1], spec[2], spec[4]
-  instance.seed_a, instance.seed_b, instance.given = spec[5], spec[6], spec[7]
-  instance.record, instance.program = handles.record(spec[2]), program
+  instance.record, instance.program, instance.given = handles.record(spec[2]), program, spec[7]
+  instance.seed_a, instance.seed_b = random.seeds_of(instance.record.id, spec[5], spec[6])
   instance.failures, instance.failed_at, instance.runs, instance.bound = 0, 0, false, false
   return instance
 end

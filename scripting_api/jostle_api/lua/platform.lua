@@ -23,6 +23,14 @@ if platform.has_jit then
     return ffi.cast("double*", ffi.cast("uintptr_t", address or python_side[ARRAYS[name] * 2 + 1]))
   end
 
+  function platform.doubles(list)
+    return (ffi.new("double[?]", #list, list))
+  end
+
+  function platform.copy_doubles(to, from, count)
+    ffi.copy(to, from, count * 8)
+  end
+
   function platform.two_counters()
     return ffi.new("double[2]")
   end

@@ -12,6 +12,20 @@ function random.seed(instance, a, b)
   instance.random_a, instance.random_b = a % (MODULUS_A - 1) + 1, b % (MODULUS_B - 1) + 1
 end
 
+--- In two halves, so that it stays exact.
+local function squared(x, modulus)
+  local high = floor(x / 65536)
+  return (high * x % modulus * 65536 + (x - high * 65536) * x) % modulus
+end
+
+--- One node's seeds, from those of its script. Streams from seeds that merely count up are alike.
+function random.seeds_of(id, a, b)
+  a = (squared((a + id) % MODULUS_A, MODULUS_A) + b) % MODULUS_A
+  b = (squared((a + b) % MODULUS_B, MODULUS_B) + id) % MODULUS_B
+  a = (squared(a, MODULUS_A) + b) % MODULUS_A
+  return a, (squared(b, MODULUS_B) + a) % MODULUS_B
+end
+
 --- The next number in [0, 1).
 function random.next(instance)
   local a, b = instance.random_a * 40014 % MODULUS_A, instance.random_b * 40692 % MODULUS_B

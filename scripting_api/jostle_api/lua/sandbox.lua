@@ -68,6 +68,18 @@ for name, value in pairs(builtins.globals) do
   shared[name] = type(value) == "table" and read_only(name, with_any_spelling(name, value)) or value
 end
 
+local supplied_functions = {}
+for _, value in pairs(shared) do
+  for _, member in pairs(safe_base.contents_of[value] or { value }) do
+    supplied_functions[member] = type(member) == "function"
+  end
+end
+
+--- Whether it is a builtin or a library's function, which is the same for every script.
+function sandbox.is_supplied_function(fn)
+  return supplied_functions[fn] == true
+end
+
 local builtin_name = spelling.matcher(builtins.globals)
 setmetatable(shared, {
   __index = function(_, key)

@@ -8,6 +8,8 @@ return {
   OFFER_ADDRESS = 3,
   OFFERED = 4,
   TAKEN = 5,
-  DESTROYED = 6,
+  NEXT_NODE = 6,
+  NEXT_INSTANCE = 7,
+  DESTROYED = 8,
   MOST_DESTROYED = 256,
 }

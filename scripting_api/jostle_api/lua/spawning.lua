@@ -12,6 +12,7 @@ local platform = require("platform")
 local signals = require("signals")
 local state = require("state")
 local top_level = require("top_level")
+local volleys = require("volleys")
 
 local cells, columns, entangled = state.cells, state.columns, platform.shared("entangled")
 local are_numbers, numbers_of, NONE = state.are_numbers, options.numbers_of, options.NONE
@@ -27,9 +28,10 @@ local recipes = {} -- by prefab
 local instances -- required late, because it needs the builtins
 
 --- Each of `parts` is a node's name, tags, data, whether it runs in a pause, and its scripts. Each
---- of those is a program's id and its params. Last come their files, if each is a whole file's.
-function spawning.learn_recipe(prefab, parts)
-  local recipe = {}
+--- of those is a program's id, its two seeds and its params. Last come their files, if each is a
+--- whole file's. `row` is given if there is only one part.
+function spawning.learn_recipe(prefab, number, parts, row)
+  local recipe = { number = number, model = volleys.model(row) }
   for i = 1, parts.n do
     local part = parts[i]
     recipe[i] = {
@@ -38,6 +40,10 @@ function spawning.learn_recipe(prefab, parts)
     }
   end
   recipes[prefab] = recipe
+end
+
+function spawning.forget_recipes()
+  recipes = {}
 end
 
 local function set_moving(base, column, free, x, y, z)
@@ -54,43 +60,19 @@ local function give_data(record, initial, overrides)
   end
 end
 
-local last_made, offer = nil, nil -- the prefab that an offer is of, and the offer's cells
-
---- The numbers of the next copy that the host's volleys.py has offered, which it will make later.
-local function take_offered(prefab, x, y, z)
-  local shared, count = signals.cells, 2 + 3 * recipes[prefab][1].scripts.n
-  offer = offer or platform.shared("signals", shared[signals.OFFER_ADDRESS])
-  local made, at = platform.new_table(count, 0), shared[signals.TAKEN] * (3 + count)
-  made[1], made[2] = offer[at + 3], offer[at + 4]
-  for i = 3, count, 3 do
-    made[i], made[i + 1], made[i + 2] = offer[at + i + 2], offer[at + i + 3], offer[at + i + 4]
-  end
-  local place = made[2] * columns.STRIDE + columns.X
-  offer[at], offer[at + 1], offer[at + 2] = x + 0, y + 0, z + 0
-  cells[place], cells[place + 1], cells[place + 2] = offer[at], offer[at + 1], offer[at + 2]
-  shared[signals.TAKEN] = shared[signals.TAKEN] + 1
-  shared[signals.EPOCH] = shared[signals.EPOCH] + 1
-  return made
-end
-
-local function is_on_offer(prefab)
-  return platform.has_jit and prefab == last_made and not state.has_written_poses()
-    and signals.cells[signals.TAKEN] < signals.cells[signals.OFFERED]
-end
-
+--- For each part, its id, its row and its first instance's id. None if Python has no recipe.
 local function make(prefab, given, x, y, z, needs_body)
-  local name, roll, color = given.name, given.rotation, given.color
+  local name, roll, color, known = given.name, given.rotation, given.color, recipes[prefab]
   local tags, rescripts = options.joined(given.tags), given.scripts ~= nil
   if given.tags ~= nil and not tags then
     return NONE
   elseif x == nil and given.position then
     x, y, z = numbers_of(given.position)
   end
-  if x and not (name or tags or roll or color or rescripts) and is_on_offer(prefab) then
-    return (take_offered(prefab, x, y, z))
-  end
-  last_made = prefab
-  if color == nil then
+  if known and not (name or tags or color or rescripts) and volleys.can_take(known, needs_body) then
+    local id, row, instance = volleys.take(known, x, y, z, roll)
+    return { id, row, instance }
+  elseif color == nil then
     return { from_recipe(prefab, name, tags, x, y, z, roll, needs_body, rescripts) }
   elseif type(color) == "string" then
     return { from_recipe(prefab, name, tags, x, y, z, roll, needs_body, rescripts, color) }
@@ -101,11 +83,11 @@ end
 
 --- Gives each new node its record. Returns the instances to make, as `instances.attach` takes them.
 local function take_in(recipe, made, data)
-  local specs, count, at = platform.new_table(#recipe, 1), 0, 1
+  local specs, count = platform.new_table(#recipe, 1), 0
   for i = 1, #recipe do
-    local part, node = recipe[i], handles.node(made[at], made[at + 1] * columns.STRIDE)
+    local part, node = recipe[i], handles.node(made[3 * i - 2], made[3 * i - 1] * columns.STRIDE)
     local record, own = handles.record(node), i == 1 and data or NONE
-    record.name, record.tags, at = part.name, part.tags, at + 2
+    record.name, record.tags = part.name, part.tags
     if part.always then
       record.always = true
     end
@@ -113,9 +95,9 @@ local function take_in(recipe, made, data)
       give_data(record, part.data, own)
     end
     for place = 1, part.scripts.n do
-      local script = part.scripts[place]
-      specs[count + 1] = { made[at], node, script[1], place, made[at + 1], made[at + 2], script[2] }
-      count, at = count + 1, at + 3
+      local id, script = made[3 * i] + place - 1, part.scripts[place]
+      count = count + 1
+      specs[count] = { id, node, script[1], place, script[2], script[3], script[4] }
     end
   end
   specs.n = count

@@ -9,6 +9,7 @@ local collections = require("collections")
 local builtins = require("builtins")
 local new_table = require("platform").new_table
 local pass, writable = require("safe_base").pass, require("safe_base").writable
+local sandbox = require("sandbox")
 local snapshot = require("snapshot")
 
 local twins = {}
@@ -40,11 +41,29 @@ local function place_functions(code, values)
   return places
 end
 
+--- A coroutine, or what `wrap` or `gmatch` gives, has a state of its own that cannot be copied.
+local function can_be_shared(value)
+  local kind = type(value)
+  return kind ~= "thread" and (kind ~= "function" or sandbox.is_supplied_function(value))
+end
+
+local function can_be_copied(values)
+  local shape = values.shape
+  for slot = 1, shape.slots do
+    local key = shape.key[slot]
+    if not (shape.target[slot] or can_be_shared(values[slot]))
+      or not (key == snapshot.METATABLE or can_be_shared(key)) then
+      return false
+    end
+  end
+  return next(shape.key_object) == nil
+end
+
 --- What later instances need of a scope that has just been tried, or nil if it can be no model.
 function twins.model(scope, given)
   local code, values = scope.code, scope.origin
   local places = code.functions and not scope.took_steps and not scope.references
-    and next(values.shape.key_object) == nil and place_functions(code, values)
+    and can_be_copied(values) and place_functions(code, values)
   if not places then
     return nil
   end
