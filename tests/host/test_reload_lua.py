@@ -354,3 +354,20 @@ def test_each_instance_gets_its_own_new_coroutine_or_iterator(game, made, drawn)
     assert host.reload().ok
     host.step()
     assert texts(host) == ["1", "1", "1"]
+
+
+def test_a_metatable_that_a_script_has_locked_reloads_like_any_other(game):
+    host = game.start(*[scripted("a", game.write("s.lua", ""))] * 3)
+    for edition in (1, 2):
+        game.write(
+            "s.lua",
+            f"""
+            local door = setmetatable({{}}, {{
+              __metatable = "locked", __index = {{ code = function() return {edition} end }},
+            }})
+            function fixed_update() log(door.code(), getmetatable(door)) end
+            """,
+        )
+        assert host.reload().ok
+        host.step()
+    assert texts(host) == ["1 locked"] * 3 + ["2 locked"] * 3

@@ -7,9 +7,17 @@ local kinds = {}
 local by_metatable = {}
 local WORDS = { ["nil"] = "nil", string = "text", thread = "a coroutine", vec = "a vector" }
 
+-- A script may lock a metatable too, but cannot give it this key.
+local LOCKED_BY_RUNTIME = {}
+
+--- Has `getmetatable` give scripts only the name.
+function kinds.lock(name, metatable)
+  metatable.__metatable, metatable[LOCKED_BY_RUNTIME] = name, true
+  return metatable
+end
+
 function kinds.define(name, metatable)
-  metatable.__metatable = name
-  by_metatable[metatable] = name
+  by_metatable[kinds.lock(name, metatable)] = name
   return metatable
 end
 
@@ -32,7 +40,7 @@ end
 
 --- Whether a metatable is the runtime's doing, and so none of a script's state.
 function kinds.is_locked_by_runtime(metatable)
-  return rawget(metatable, "__metatable") ~= nil
+  return rawget(metatable, LOCKED_BY_RUNTIME) ~= nil
 end
 
 --- `value`, or a copy if it is a vector, a colour or a hit. Lua cannot stop a write to a field that

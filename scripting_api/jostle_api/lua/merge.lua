@@ -5,6 +5,7 @@
 
 local begun = require("safe_base").begun
 local collections = require("collections")
+local kinds = require("kinds")
 local make_recipe = require("merge_recipe")
 local notes = require("merge_notes")
 local snapshot = require("snapshot")
@@ -35,10 +36,8 @@ local function is_unchanged(value, initial)
   elseif type(value) == "number" then
     return value ~= value and type(initial) == "number" and initial ~= initial
   end
-  local metatable = type(value) == "table" and metatable_of(value)
-  local kind = metatable and rawget(metatable, "__metatable")
-  return (kind == "vec" or kind == "color") and metatable == metatable_of(initial)
-    and value == initial
+  local kind = kinds.of(value)
+  return (kind == "vec" or kind == "color") and kind == kinds.of(initial) and value == initial
 end
 
 local function was_changed(was, objects)

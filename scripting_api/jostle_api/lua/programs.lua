@@ -3,6 +3,7 @@
 
 local budget = require("budget")
 local failures = require("failures")
+local kinds = require("kinds")
 local params = require("params")
 local safe_base = require("safe_base")
 local sandbox = require("sandbox")
@@ -49,8 +50,8 @@ function programs.load(file)
     code.chunk, code.functions, code.binds = file.chunk, file.functions, file.binds
     code.global_count, code.local_count = #code.variables + SUPPLIED_GLOBALS, #file.local_slots
     code.variables, code.local_slots = set_of(code.variables), set_of(file.local_slots)
-    code.environment = { __index = fallback, __metatable = "globals" }
-    code.defining = { __index = fallback, __metatable = "globals", __newindex = note_defaults }
+    code.environment = kinds.lock("globals", { __index = fallback })
+    code.defining = kinds.lock("globals", { __index = fallback, __newindex = note_defaults })
     return code
   end
   file.module = complete({ variables = file.variables, seeds = file.seeds })

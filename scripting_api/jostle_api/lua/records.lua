@@ -2,6 +2,7 @@
 --
 -- A record is an ordinary table, or a behavior's map, that is known to have a certain shape.
 
+local kinds = require("kinds")
 local spelling = require("spelling")
 
 local records = {}
@@ -17,7 +18,7 @@ local function new_shape(description)
     fields[field] = true
   end
   local match = spelling.matcher(fields)
-  local shape = { __metatable = name }
+  local shape = kinds.lock(name, {})
   function shape.field(key)
     return match(key) or spelling.no_such_field(name, key, { fields })
   end

@@ -40,7 +40,7 @@ local function extend_privately(name, library, key, value)
 end
 
 local function read_only(name, contents)
-  local metatable = { __index = contents, for_copies = { __index = contents, __metatable = name } }
+  local metatable = { __index = contents, for_copies = kinds.lock(name, { __index = contents }) }
   function metatable.__newindex(library, key, value)
     extend_privately(name, library, key, value)
   end
