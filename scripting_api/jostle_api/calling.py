@@ -18,6 +18,7 @@ from jostle_physics.spelling import did_you_mean, fold
 _NO_KEYWORDS: Mapping[str, Any] = {}
 # What can stand for a vector or a point by itself.
 _WHOLE = (tuple, list, dict, np.ndarray, Handle)
+# Their builtins change bodies, which cannot be done while the engine steps.
 _BODILY_TOPICS = frozenset({"assemblies", "forces", "motors", "physics", "spawners"})
 _NUMBERS = (float, int, np.number)
 

@@ -9,6 +9,7 @@ from typing import Any, Final
 from jostle_api import builtins as topics
 from jostle_api.declaration import DECLARED, Builtin
 from jostle_api.hooks import HOOKS
+from jostle_api.rewriter.lexer import KEYWORDS
 from jostle_physics import values
 from jostle_physics.errors import BadTypeError, BadValueError
 from jostle_physics.spelling import fold
@@ -19,10 +20,7 @@ LUA_GLOBALS: Final = frozenset(
     pcall rawequal rawget rawset require select setmetatable string table tick time tonumber
     tostring type unpack xpcall""".split()  # noqa: SIM905
 )
-_LUA_KEYWORDS: Final = frozenset(
-    """and break do else elseif end false for function goto if in local nil not or repeat return
-    then true until while""".split()  # noqa: SIM905
-)
+_LUA_KEYWORDS: Final = KEYWORDS | {"goto"}
 
 for _topic in pkgutil.iter_modules(topics.__path__):
     importlib.import_module(f"{topics.__name__}.{_topic.name}")

@@ -135,14 +135,19 @@ def builtin(
     """Declare a function as a builtin. Its module's name is its topic in the reference."""
 
     def declare(function: Function) -> Function:
-        topic = function.__module__.rpartition(".")[2]
-        full_name = name or function.__name__
-        traits = (aliases, example, lua_only, steady, at_top_level)
-        DECLARED.append(
-            Builtin(
-                full_name, function, topic, *traits, pair_in_lua=pair_in_lua, only_reads=only_reads
-            )
+        declared = Builtin(
+            name or function.__name__,
+            function,
+            topic=function.__module__.rpartition(".")[2],
+            aliases=aliases,
+            example=example,
+            lua_only=lua_only,
+            steady=steady,
+            at_top_level=at_top_level,
+            pair_in_lua=pair_in_lua,
+            only_reads=only_reads,
         )
+        DECLARED.append(declared)
         return function
 
     return declare

@@ -28,12 +28,10 @@ class EverydayServices:
         return self._node(id, None).color or ()
 
     def _set_color(self, id: int, first: bytes | float, *rest: float) -> tuple[()]:
-        color = (
-            decode_text(first)
-            if isinstance(first, bytes)
-            else Color(float(first), *map(float, rest))
-        )
-        self._node(id, None).color = color
+        if isinstance(first, bytes):
+            self._node(id, None).color = decode_text(first)
+        else:
+            self._node(id, None).color = Color(float(first), *map(float, rest))
         return ()
 
     def _get_enabled(self, id: int) -> tuple[bool]:

@@ -10,11 +10,9 @@ from jostle_physics.entity import Entity
 
 
 def _receiver(game: Game, value: object) -> Entity:
-    return (
-        value._entity
-        if isinstance(value, Handle) and not value._entity.alive
-        else game.nodes.resolve(value)
-    )
+    if isinstance(value, Handle) and not value._entity.alive:
+        return value._entity
+    return game.nodes.resolve(value)
 
 
 Receiver = Annotated[Entity | None, Kind("node", _receiver)]

@@ -53,9 +53,7 @@ def _end(game: Game, value: object) -> tuple[Vec3, Entity | None]:
 
 
 def _extents(value: object) -> Vec3:
-    """A vector made from two numbers has a z of 0, which stands for a depth of 1."""
-    size = values.vector(value)
-    return values.size(size if size.z else size[:2])
+    return values.size(values.vector(value))
 
 
 Shape = Annotated[tuple[Probe, Entity | None], Kind("any", _shape)]

@@ -1,6 +1,7 @@
 -- Says what a reload did about each variable whose initial value was edited.
 
 local collections = require("collections")
+local RESULT = require("definition").RESULT
 local text = require("text")
 
 local notes = {}
@@ -21,7 +22,7 @@ local function path_of(pair, key)
       return ""
     elseif type(key) == "number" then
       path = "[" .. text.show(key) .. "]" .. path
-    elseif type(key) == "string" and key ~= "#result" then
+    elseif type(key) == "string" and key ~= RESULT then
       path = "." .. key:match("^[^#@]*") .. path
     end
     pair, key = pair.parent, pair.key

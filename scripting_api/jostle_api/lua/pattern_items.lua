@@ -2,7 +2,7 @@
 
 local find, sub = string.find, string.sub
 
-local MAX_REMEMBERED = 512
+local MAX_ITEMS_REMEMBERED = 4096
 local QUANTIFIERS = { ["*"] = true, ["+"] = true, ["-"] = true, ["?"] = true }
 
 --- Where the character class that starts at `at` ends, or nil if it never does.
@@ -76,7 +76,7 @@ return function(pattern)
   end
   estimate(items)
   count = count + #items + 1
-  if count > MAX_REMEMBERED * 8 then
+  if count > MAX_ITEMS_REMEMBERED then
     remembered, count = {}, 0
   else
     remembered[pattern] = items

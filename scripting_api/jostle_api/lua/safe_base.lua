@@ -87,6 +87,7 @@ end
 
 local serial_of, serials = setmetatable({}, { __mode = "k" }), 0
 local HAS_ADDRESS = { table = true, ["function"] = true, thread = true }
+safe.HAS_ADDRESS = HAS_ADDRESS
 
 function base.tostring(value)
   local kind, metatable = type(value), metatable_of(value)
@@ -192,6 +193,7 @@ function coroutines.yield(...)
   return coroutine.yield(...)
 end
 
+--- Wraps a returned call, so that it is no tail call and its caller stays in a traceback.
 safe.pass = identity
 
 return safe

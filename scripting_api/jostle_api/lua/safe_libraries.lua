@@ -57,7 +57,7 @@ function safe_string.reverse(text)
   return (charge_for(reverse(text)))
 end
 
-local HAS_ADDRESS = { table = true, ["function"] = true, thread = true }
+local HAS_ADDRESS = safe_base.HAS_ADDRESS
 
 -- `%s` goes through the scripts' own tostring, since an address differs between processes.
 local Shown = {

@@ -4,7 +4,7 @@
 local handles = require("handles")
 
 local top_level = {
-  -- The scope that is being defined: its `globals`, `locals` and `file`.
+  -- The scope that is being defined, if any.
   scope = nil,
 }
 

@@ -13,6 +13,7 @@ KEYWORDS = frozenset(
     {"and", "break", "do", "else", "elseif", "end", "false", "for", "function", "if", "in"}
     | {"local", "nil", "not", "or", "repeat", "return", "then", "true", "until", "while"}
 )
+COMPOUND_OPERATORS = frozenset({"+=", "-=", "*=", "/=", "..="})
 
 _INVISIBLE = r"\x80-\xa0\xad\u2000-\u200b\u2028-\u202f\u205f\u2060\u3000\ufeff"
 _LOOK_ALIKES = "".join(symbol for symbol in habits.SYMBOLS if not symbol.isascii())

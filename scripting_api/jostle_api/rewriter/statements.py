@@ -5,7 +5,15 @@ from collections.abc import Callable
 from jostle_api.rewriter import habits
 from jostle_api.rewriter.cursor import BLOCK_ENDS
 from jostle_api.rewriter.expressions import ExpressionParser
-from jostle_api.rewriter.lexer import END_OF_FILE, FAULT, KEYWORDS, NAME, STRING, Tokens
+from jostle_api.rewriter.lexer import (
+    COMPOUND_OPERATORS,
+    END_OF_FILE,
+    FAULT,
+    KEYWORDS,
+    NAME,
+    STRING,
+    Tokens,
+)
 from jostle_api.rewriter.literals import string_value
 from jostle_api.rewriter.outline import (
     Chain,
@@ -18,7 +26,6 @@ from jostle_api.rewriter.outline import (
 )
 from jostle_api.rewriter.scopes import BlockKind
 
-COMPOUND_OPERATORS = frozenset({"+=", "-=", "*=", "/=", "..="})
 _CALLS = ("call", "method")
 _OVER_AXES = [["=", "1", ",", last, "do"] for last in "23"]
 

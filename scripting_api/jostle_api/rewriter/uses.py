@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from jostle_api.rewriter.lexer import NAME, STRING, Tokens
+from jostle_api.rewriter.lexer import COMPOUND_OPERATORS, NAME, STRING, Tokens
 from jostle_api.rewriter.outline import Outline
 from jostle_api.rewriter.slots import Slots
 from jostle_api.rewriter.source import Position
@@ -13,7 +13,6 @@ Role = Literal["needed", "tested", "passed"]
 _OPERATORS = frozenset({"+", "-", "*", "/", "%", "^", "..", "<", ">", "<=", ">="})
 _NEEDS_THE_NEXT = _OPERATORS | {"#"}
 _NEEDS_THE_LAST = _OPERATORS | {"(", "{", STRING, ".", ":", "["}
-_UPDATES = frozenset({"+=", "-=", "*=", "/=", "..="})
 _TESTS_THE_NEXT = frozenset({"not", "==", "~=", "until"})
 _TESTS_THE_LAST = frozenset({"and", "or", "then", "do", "==", "~="})
 
@@ -39,7 +38,7 @@ def global_uses(tokens: Tokens, outline: Outline, slots: Slots) -> Iterator[Use]
 
 def _role(tokens: Tokens, first: int, last: int) -> Role:
     before, after = tokens.kinds[first - 1], tokens.kinds[last + 1]
-    if before in _NEEDS_THE_NEXT or before in _UPDATES or after in _NEEDS_THE_LAST:
+    if before in _NEEDS_THE_NEXT or before in COMPOUND_OPERATORS or after in _NEEDS_THE_LAST:
         return "needed"
     if before == "(" and after == ")":
         callee = tokens.texts[first - 2]
