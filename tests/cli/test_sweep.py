@@ -77,7 +77,8 @@ def test_text_stays_text_in_the_table_and_the_csv(project):
         ("--param", "a.v=", "at least one value"),
         ("--param", "a.v", "NODE.NAME=a,b,c"),
         ("--seeds", "1,x", "a seed must be"),
-        ("--csv", "nowhere/out.csv", "cannot be written"),
+        ("--csv", "nowhere/out.csv", "its folder does not exist"),
+        ("--csv", "scene.json", "uses this file for something else"),
     ],
 )
 def test_a_wrong_call_is_refused_before_any_run(project, option, value, message):

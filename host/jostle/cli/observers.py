@@ -8,7 +8,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from jostle.cli.driver import Driver
-from jostle.cli.outputs import check_outputs, open_studio, picture_size, refusal, writing
+from jostle.cli.outputs import (
+    check_outputs,
+    open_studio,
+    picture_size,
+    refusal,
+    write_lines,
+    writing,
+)
 from jostle.cli.plot import check_plot, save_plot
 from jostle.cli.terminal import Terminal, printable
 from jostle.cli.traces import Cell, Traces
@@ -71,8 +78,7 @@ class Observers:
 
     def _write_traces(self, traces: Traces) -> None:
         if self.csv:
-            with writing(self.csv), self.csv.open("w", -1, "utf-8", "backslashreplace", "") as file:
-                file.writelines(traces.csv_lines())
+            write_lines(self.csv, traces.csv_lines())
         elif self.takes_stdout:
             stdout = self.terminal.stdout
             for line in traces.csv_lines():

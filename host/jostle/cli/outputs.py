@@ -73,6 +73,14 @@ def writing(path: Path) -> Iterator[Path]:
         raise refusal(f"it cannot be written ({error.strerror})", path) from None
 
 
+def write_lines(path: Path, lines: Iterable[str]) -> None:
+    with (
+        writing(path),
+        path.open("w", encoding="utf-8", errors="backslashreplace", newline="") as file,
+    ):
+        file.writelines(lines)
+
+
 def open_studio(
     host: "Host", size: tuple[int, int], terminal: Terminal, *, filming: bool, debug: bool
 ) -> "Studio":

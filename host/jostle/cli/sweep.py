@@ -41,7 +41,8 @@ def sweep(
 ) -> None:
     """Run a scene for each seed and each combination of params, and compare the results."""
     from jostle.cli.mistakes import command_terminal
-    from jostle.cli.sweep_table import check_writable, show_runs, write_csv
+    from jostle.cli.outputs import check_outputs
+    from jostle.cli.sweep_table import show_runs, write_csv
     from jostle.sweeping.planning import plan_runs
 
     with command_terminal(scene, as_json=as_json) as terminal:
@@ -49,8 +50,7 @@ def sweep(
         runs = plan_runs(
             scene, ticks, chosen, _params(param or []), inputs, builtins or [], vm and vm.value
         )
-        if csv:
-            check_writable(csv)
+        check_outputs([csv], [scene / "scene.json", scene, inputs])
         reports = _carry_out(runs, terminal)
         if as_json:
             terminal.write_json({"runs": reports})

@@ -1,7 +1,6 @@
 """A sweep's reports as one table, for people or as CSV."""
 
 import json
-import os
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, Final
@@ -9,7 +8,7 @@ from typing import Any, Final
 from rich.table import Table
 from rich.text import Text
 
-from jostle.cli.mistakes import Mistake
+from jostle.cli.outputs import write_lines
 from jostle.cli.problems import Problem, show_problems
 from jostle.cli.terminal import Terminal, counted, printable
 from jostle.cli.traces import Cell, csv_line
@@ -49,23 +48,11 @@ def show_runs(terminal: Terminal, reports: Sequence[Report]) -> None:
     show_problems(terminal.problems, list(dict.fromkeys(problems)))
 
 
-def check_writable(path: Path) -> None:
-    """Before the runs, so that a slip of the pen does not cost them."""
-    place = path if os.path.exists(path) else path.parent  # noqa: PTH110 (it never raises)
-    if not os.access(place, os.W_OK) or place.is_dir() == (place is path):
-        raise Mistake(Problem("output", "the file cannot be written", str(path)))
-
-
 def write_csv(path: Path, reports: Sequence[Report]) -> None:
     columns = _columns(reports, _NODES_IN_CSV)
     columns["state hash"] = [each["state_hash"] for each in reports]
     rows = [list(columns), *zip(*columns.values(), strict=True)]
-    try:
-        with path.open("w", encoding="utf-8", errors="backslashreplace", newline="") as file:
-            file.writelines(csv_line([_csv_cell(cell) for cell in row]) for row in rows)
-    except OSError as error:
-        message = f"the file cannot be written ({error.strerror})"
-        raise Mistake(Problem("output", message, str(path))) from None
+    write_lines(path, (csv_line([_csv_cell(cell) for cell in row]) for row in rows))
 
 
 def _csv_cell(value: object) -> Cell:
