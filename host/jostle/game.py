@@ -224,7 +224,7 @@ class Game:
 
     def set_key(self, name: str, is_down: bool) -> str:
         (self.input.press if is_down else self.input.release)(name)
-        return self.input._key(name)
+        return self.input.key_named(name)
 
     def take_presses(self) -> tuple[list[str], list[str]]:
         return self.input.begin_tick()

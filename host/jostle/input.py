@@ -52,7 +52,7 @@ class Input:
     # What the game does.
 
     def press(self, name: str) -> None:
-        key = self._key(name)
+        key = self.key_named(name)
         # A keyboard repeats a key that is held.
         if key not in self._down:
             self._down.add(key)
@@ -60,7 +60,7 @@ class Input:
             self._on_change()
 
     def release(self, name: str) -> None:
-        key = self._key(name)
+        key = self.key_named(name)
         if key in self._down:
             self._down.remove(key)
             self._for_tick.released[key] = self._for_frame.released[key] = None
@@ -84,7 +84,7 @@ class Input:
             self._sticks[stick] = amount
         self._on_change()
 
-    def _key(self, name: str) -> str:
+    def key_named(self, name: str) -> str:
         if not isinstance(name, str):
             raise BadTypeError(f"a key must be a name, not {values.describe(name)}")
         if key := canonical_key(name) or next(iter(self.names.actions.get(name, ())), None):
@@ -112,7 +112,7 @@ class Input:
     # What scripts ask.
 
     def _keys(self, name: str) -> tuple[str, ...]:
-        return self.names.actions.get(name) or (self._key(name),)
+        return self.names.actions.get(name) or (self.key_named(name),)
 
     def is_down(self, name: str) -> bool:
         return not self._down.isdisjoint(self._keys(name))

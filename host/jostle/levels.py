@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Final
 
 from jostle.scene import Scene, SceneError, read_scene
-from jostle.scene_reload.change import rehearse
+from jostle.scene_reload.trial import try_scene
 from jostle_physics.errors import BadValueError
 
 if TYPE_CHECKING:
@@ -38,7 +38,7 @@ class Levels:
             else:
                 limits = game.limits
                 scene = read_scene(file, game.library.folder, limits.nodes, limits.nesting)
-            rehearse(scene, game)
+            try_scene(scene, game)
         except SceneError as error:
             raise BadValueError(str(error)) from None
         self.coming = scene

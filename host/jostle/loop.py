@@ -46,8 +46,8 @@ class Loop:
         self._run_frame(min(ticks, math.ceil(MAX_TICKS_PER_FRAME * scale)), seconds * scale)
 
     def _run_frame(self, ticks: int, seconds: float) -> None:
-        host, held = self._host, self._host._lifetime
-        if held.watcher and not host._game.is_busy and held.watcher.has_news():
+        host, lifetime = self._host, self._host._lifetime
+        if lifetime.watcher and not host._game.is_busy and lifetime.watcher.has_news():
             self.reload()
         with interrupts.Deferred():
             for remaining in reversed(range(ticks)):
@@ -56,8 +56,8 @@ class Loop:
                 if remaining:
                     host._game.outbox.deliver()
             _end_frame(host, seconds)
-        if held.save_file:
-            held.save_file.write_now_and_then()
+        if lifetime.save_file:
+            lifetime.save_file.write_now_and_then()
         host._game.outbox.deliver()
         host._game.raise_if_strict()
 
@@ -73,15 +73,15 @@ class Loop:
         return report
 
     def rewind(self, seconds: float) -> ReloadReport:
-        host, held = self._host, self._host._lifetime
-        if held.recorder is None:
+        host, lifetime = self._host, self._host._lifetime
+        if lifetime.recorder is None:
             raise JostleError("cannot rewind a host that is not recording; start it with record=")
         with _busy(host._game, "rewind"):
-            if not held.recorder.is_between_steps:
+            if not lifetime.recorder.is_between_steps:
                 raise JostleError("cannot rewind from inside a builtin")
-            rewind_to(held.recorder, round(max(host.tick - seconds * host.tick_rate, 0)))
-        if held.save_file:
-            held.save_file.saves = host._game.saves
+            rewind_to(lifetime.recorder, round(max(host.tick - seconds * host.tick_rate, 0)))
+        if lifetime.save_file:
+            lifetime.save_file.saves = host._game.saves
         self._ticks_owed = 0.0
         return self.reload()
 

@@ -18,7 +18,7 @@ _UNSEEN_BY_THE_ENGINE = frozenset({"name", "tags", "color", "data"})
 
 
 class ReadOnlyError(BadValueError, AttributeError):
-    """A field that cannot be written was."""
+    """A write to a field that can only be read."""
 
 
 class NodeField(Generic[Read, Written]):

@@ -73,9 +73,8 @@ def collider_outlines(host: Host) -> list[ColliderOutline]:
             outlines.append(kept[1])
         if entity.adopted and isinstance(world, SharedWorld):
             for each in world.guest_shapes(entity.row):
-                outline = game.traced[entity, each] = known.get((entity, each)) or _trace(
-                    node, each
-                )
+                outline = known.get((entity, each)) or _trace(node, each)
+                game.traced[entity, each] = outline
                 outlines.append(outline)
     return outlines
 

@@ -12,8 +12,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from jostle.files import Folder
-from jostle.scene import Axis, NodeSpec, SceneError, parse_color, read_scene
+from jostle.scene import NodeSpec, SceneError, read_scene
+from jostle.scene.input_map import Axis
 from jostle.scene.presets import PRESETS
+from jostle_api.colors import parse_color
 from jostle_physics.components import COMPONENTS
 from jostle_physics.errors import JostleError
 from jostle_physics.vectors import Vec3
@@ -91,7 +93,7 @@ def test_every_field_in_any_spelling(project):
         ("ai/b.behavior", "B", {"upTo": 2}),
     ]
     assert spec.components == {"body": {"gravity_scale": 2, "type": "kinematic"}}
-    assert (spec.children[0].place, spec.count) == ("node 'fin' (nodes[0].children[0])", 2)
+    assert (str(spec.children[0].origin), spec.count) == ("node 'fin' (nodes[0].children[0])", 2)
 
 
 @pytest.mark.parametrize(
@@ -217,7 +219,6 @@ def test_a_node_overrides_its_prefabs_field_by_field(project):
     assert spec.components["collider"] == {"shape": "sphere", "restitution": 0}
     assert (spec.components["body"]["mass"], spec.components["body"]["gravity_scale"]) == (2, 3)
     assert "thruster" not in spec.components
-    assert (spec.is_prefab_root, spec.children[0].is_prefab_root) == (True, False)
 
 
 def test_a_preset_replaces_the_prefabs_preset(project):
@@ -298,7 +299,7 @@ def test_includes_come_first_and_count_once(project):
     assert (scene.world.seed, scene.world.tick_rate) == (2, 30)
     assert scene.input.actions == {"jump": ("space",), "duck": ("s",)}
     assert [(node.name, node.tags) for node in scene.nodes] == [("coin", ("new",)), ("own", ())]
-    assert scene.nodes[0].place == "shared.json: node 'coin' (nodes[0])"
+    assert str(scene.nodes[0].origin) == "shared.json: node 'coin' (nodes[0])"
     assert scene.files == ("level.json", "more.json", "shared.json")
 
 
@@ -312,7 +313,7 @@ def test_describe(project):
     assert spec.components["body"] == {"mass": 10, "velocity": (1, 0, 0)}
     assert scene.describe("foe").components["body"] == {"mass": 10}
     described = scene.describe({"name": "a", "tags": ["x"]}, {"name": "b"})
-    assert (described.name, described.tags, described.is_prefab_root) == ("b", ("x",), True)
+    assert (described.name, described.tags) == ("b", ("x",))
 
 
 @pytest.mark.parametrize(

@@ -21,11 +21,6 @@ from jostle.scripts.units import Unit
 from jostle_api.limits import Limits
 from jostle_api.rewriter import Rewritten, rewrite
 
-# How a SceneError's message begins, which is its only record of where the node is written.
-_WRITTEN_AT = re.compile(
-    r"prefab '(?P<prefab>.*?)'|(?:node '.*?' \()?(?P<path>(?:nodes\[|prefabs\.|children\[)[^:) ]*)"
-)
-
 # Annotations for an editor, such as `jostle stubs` writes, are never run.
 _STUB = re.compile(r"(?:\s*--.*\n)*?\s*---\s*@meta\b")
 
@@ -151,11 +146,7 @@ class Checker:
     def _refuse_scene(self, error: SceneError, scene: str) -> None:
         found = ScriptError(error.message, error.file or scene, error.line, error.column, "scene")
         found.node = error.node
-        path = ""
-        if at := _WRITTEN_AT.match(error.message):
-            is_own_file = found.file.endswith(f"{at['prefab']}.json")
-            path = at["path"] or ("" if is_own_file else f"prefabs.{at['prefab']}")
-        self._add_in_scene(found, f"{path}.{error.field or ''}")
+        self._add_in_scene(found, error._path)
 
     def _add_in_scene(self, problem: ScriptError, path: str) -> None:
         with suppress(FileError, IndexError):

@@ -68,7 +68,7 @@ class Resolver:
         return nodes
 
     def spawned(self, description: object, overrides: object) -> NodeSpec:
-        """A node that a running game describes. It is a prefab instance of its own."""
+        """A node that a running game describes."""
         self._to_spawn.clear()  # what a faulty description left
         place = _named(Place(), description)
         template = self._template(description, place, 1, live=True)
@@ -76,7 +76,7 @@ class Resolver:
             if find_key(overrides, "prefab") is not None:
                 raise place.error("prefab", "cannot be overridden; spawn that prefab instead")
             template = self._template(overrides, place, 1, live=True, base=template)
-        spec = self._finish(template._replace(prefab=template.prefab or "node"), place)
+        spec = self._finish(template, place)
         self._check_spawners()
         return spec
 
@@ -88,7 +88,8 @@ class Resolver:
             if prefab not in checked:
                 checked.add(prefab)
                 key = self._key(prefab, user, "spawner.prefab")
-                self._finish(self._resolve(key, user, 1), Place(user.file, "", key, "prefab"))
+                path = f"prefabs.{key}" if key in self._written else ""
+                self._finish(self._resolve(key, user, 1), Place(user.file, path, key, "prefab"))
 
     @property
     def prefabs(self) -> dict[str, Draft]:
@@ -183,7 +184,6 @@ class Resolver:
             **fields,
             _data=data,
             components=MappingProxyType(components),
-            is_prefab_root=template.prefab is not None,
             origin=place,
         )
         self._check_count(spec.count, place)

@@ -46,7 +46,6 @@ class NodeSpec:
     # Parsed values, for just the fields that were given.
     components: Mapping[str, Mapping[str, Any]] = field(default_factory=dict, hash=False)
     children: tuple["NodeSpec", ...] = ()
-    is_prefab_root: bool = False
     # `origin.error(field, problem)` makes a SceneError about this node.
     origin: Place = field(default=Place(), compare=False)
     # How many nodes this is, and how many levels, with its descendants.
@@ -62,11 +61,6 @@ class NodeSpec:
     def data(self) -> dict[Any, Any]:
         """A copy, for the caller to keep."""
         return dict(copy_plain(self._data))
-
-    @property
-    def place(self) -> str:
-        """Words that locate the node in an error: "scene.json: node 'pad' (nodes[2])"."""
-        return str(self.origin)
 
 
 def walk(roots: Iterable[NodeSpec]) -> Iterator[NodeSpec]:

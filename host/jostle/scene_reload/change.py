@@ -7,20 +7,17 @@ from contextlib import ExitStack
 from functools import partial
 from typing import TYPE_CHECKING
 
-from jostle.population import create_entity
-from jostle.registry import Registry
-from jostle.scene import NodeSpec, Scene
+from jostle.scene import Scene
 from jostle.scene.errors import Place
 from jostle.scene_reload.matching import match
 from jostle.scene_reload.node_edits import Edit, component_edits, field_edits
-from jostle.scene_reload.placed import Placed, place
+from jostle.scene_reload.placed import Placed
 from jostle.scene_reload.script_edits import ScriptEdits
+from jostle.scene_reload.trial import try_scene
 from jostle.scene_reload.world import edit_world
 from jostle_physics.entity import Entity
 from jostle_physics.errors import FieldError, JostleError
 from jostle_physics.settings import MAX_LAYERS
-from jostle_physics.simulation import Simulation
-from jostle_physics.state import StateTable
 
 if TYPE_CHECKING:
     from jostle.game import Game
@@ -33,7 +30,7 @@ class SceneChange:
     def __init__(self, game: Game, scene: Scene) -> None:
         self._game, self.scene = game, scene
         self.scripts = ScriptEdits()
-        self._placed = rehearse(scene, game)
+        self._placed = try_scene(scene, game)
         self._old_of = match(game.population.placed, self._placed)
         kept = set(self._old_of.values())
         gone = (each for each in game.population.placed if each not in kept)
@@ -193,25 +190,3 @@ class SceneChange:
     def _note(self, new: Placed, *words: str) -> None:
         if words:
             self._words.setdefault(new, []).extend(words)
-
-
-def rehearse(scene: Scene, game: Game) -> list[Placed]:
-    """Build the scene in a world of its own, to meet every fault that loading it would."""
-    names = Registry()
-    table = StateTable(sum(spec.count for spec in scene.nodes) + 1)
-    physics = Simulation(scene.world, table, resolve=names.resolve, held=lambda _key: False)
-    physics.read_file = game.physics.read_file
-    origins: dict[Entity, Place] = {}
-    pending: list[tuple[NodeSpec, Entity | None]] = [(spec, None) for spec in scene.nodes[::-1]]
-    try:
-        while pending:
-            spec, parent = pending.pop()
-            entity = create_entity(physics, spec, parent)
-            names.enlist(entity)
-            origins[entity] = spec.origin
-            pending += [(child, entity) for child in reversed(spec.children)]
-        physics.activate()
-    except FieldError as error:
-        at_fault = origins[error.entity] if isinstance(error.entity, Entity) else spec.origin
-        raise at_fault.field_error(error) from None
-    return place(scene.nodes, origins)

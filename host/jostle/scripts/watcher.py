@@ -1,7 +1,7 @@
 """Notices saved files, and waits until the editor has finished with them.
 
-It looks at the files that the game has read, a few times a second, between frames. That needs no
-thread, and works on network drives and in containers, where change events go missing.
+It polls the files that the game has read, between frames. That needs no thread, and works on
+network drives and in containers, where change events go missing.
 """
 
 import time

@@ -116,9 +116,8 @@ def _name(parameter: Parameter) -> str:
 
 
 def _argument(parameter: Parameter) -> tuple[str, str]:
-    return _name(parameter) + "?" * parameter.is_optional, _type(
-        parameter.kind.name, words=_ARGUMENTS
-    )
+    name = _name(parameter) + "?" * parameter.is_optional
+    return name, _type(parameter.kind.name, words=_ARGUMENTS)
 
 
 def _function(builtin: Builtin, name: str) -> list[str]:
