@@ -47,17 +47,17 @@ class Session:
         """Real seconds of play, which go on in a pause."""
         self.notice: Notice | None = None
         self.remarks: deque[Remark] = deque(maxlen=LOG_LINES)
-        self._held = ExitStack()
+        self._resources = ExitStack()
         self._begin()
 
     def _begin(self) -> None:
-        with ExitStack() as held:
+        with ExitStack() as resources:
             options = self._options.copy()
             if is_only_for_rewind := options.get("record") is None:
-                folder = held.enter_context(TemporaryDirectory(prefix="jostle-"))
+                folder = resources.enter_context(TemporaryDirectory(prefix="jostle-"))
                 options["record"] = Path(folder, "rewind.jsonl")
-            self.host: Host = held.enter_context(load(self.scene, **options))
-            self._held = held.pop_all()
+            self.host: Host = resources.enter_context(load(self.scene, **options))
+            self._resources = resources.pop_all()
         host = self.host
         if host._lifetime.recorder:
             host._lifetime.recorder.takes_checks = not is_only_for_rewind
@@ -73,7 +73,7 @@ class Session:
         host.on_error(self._hear_warning)
 
     def close(self) -> None:
-        self._held.close()
+        self._resources.close()
 
     @property
     def folder(self) -> Path:

@@ -48,9 +48,8 @@ def paint_field(stage: Stage, field: ForceField, *, debug: bool) -> None:
     stride = min(2 * abs(axis) / count for axis, count in zip(axes, counts, strict=True)) * 0.6
     for u, v in product(*([(2 * i + 1) / n - 1 for i in range(n)] for n in counts)):
         outward = axes[0] * u + axes[1] * v
-        way = {"radial": outward, "gravity": -outward, "vortex": outward * 1j * view.y_sign}.get(
-            given["kind"], along
-        ) * given["strength"]
+        ways = {"radial": outward, "gravity": -outward, "vortex": outward * 1j * view.y_sign}
+        way = ways.get(given["kind"], along) * given["strength"]
         if way and (is_box or math.hypot(u, v) < 0.9):
             way /= abs(way)
             tip = center + outward + way * (stride * (drift - 0.5) + 2)

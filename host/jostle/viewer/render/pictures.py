@@ -64,9 +64,9 @@ class Pictures:
         registry, ids = stage.host._game.nodes, stage.transforms.ids
         if registry is not self._registry:  # a rewind uses ids again
             self._registry, self._newest = registry, 0
-        self._turn = (
-            self._turn + _ASKED_PER_FRAME if self._turn + _ASKED_PER_FRAME < len(ids) else 0
-        )
+        self._turn += _ASKED_PER_FRAME
+        if self._turn >= len(ids):
+            self._turn = 0
         asked = [*ids[ids > self._newest].tolist(), *ids[self._turn :][:_ASKED_PER_FRAME].tolist()]
         self._newest = max([self._newest, *asked])
         nodes = dict.fromkeys([*self._names, *(registry.present[id] for id in asked)])

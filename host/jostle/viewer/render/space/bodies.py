@@ -14,6 +14,7 @@ from jostle_physics.solids import Solid, solid
 from jostle_physics.world import Floats
 
 _EYE: Final = solid(Sphere(1.0), 12)
+_ROUND: Final = ("sphere", "circle", "cylinder")
 _MARK: Final = 0.86  # the brightness of the quarters that show a ball's spin
 
 
@@ -69,11 +70,7 @@ def _marks(outline: ColliderOutline) -> Floats:
     assert outline.solid is not None
     vertices, triangles, *_ = outline.solid
     collider = outline.node._entity.components.get("collider")
-    is_round = collider is not None and collider._values["shape"] in (
-        "sphere",
-        "circle",
-        "cylinder",
-    )
+    is_round = collider is not None and collider._values["shape"] in _ROUND
     if not is_round or outline.trigger or is_scenery(outline.node):
         return np.ones(len(triangles))
     middles = vertices[triangles].mean(axis=1) - (vertices.max(axis=0) + vertices.min(axis=0)) / 2

@@ -10,6 +10,7 @@ from jostle.host import Host
 from jostle.viewer.render.pen import Pen
 from jostle.viewer.render.space.lens import Lens
 from jostle.viewer.render.stage import Cast
+from jostle_physics.arrays import units
 from jostle_physics.solids import Solid
 from jostle_physics.vectors import UNIT_Y
 from jostle_physics.world import Floats
@@ -68,7 +69,7 @@ class Layer:
         a = self._lens.seen(np.concatenate([path[:-1] for path in points])) * _LIFT
         b = self._lens.seen(np.concatenate([path[1:] for path in points])) * _LIFT
         a, b = self._lens.ahead(a, b)
-        aside = unit(np.cross(a, b) * (1, 1, 0)) * (width / 2 / self._lens.focal)
+        aside = units(np.cross(a, b) * (1, 1, 0)) * (width / 2 / self._lens.focal)
         at_a, at_b = aside * a[:, 2:], aside * b[:, 2:]
         corners = [a - at_a, a + at_a, b + at_b, a - at_a, b + at_b, b - at_b]
         self.add_seen(np.stack(corners, axis=1).reshape(-1, 3, 3), color)
@@ -88,7 +89,7 @@ class Space(Cast):
         self.view = view
         self.metre = host._game.settings.units_per_metre
         """In world units."""
-        self.up = unit(np.array(host._game.physics.up if any(host._game.physics.up) else UNIT_Y))
+        self.up = units(np.array(host._game.physics.up if any(host._game.physics.up) else UNIT_Y))
         # What is see-through in each layer is laid over those before it.
         self.water, self.things, self.glow = Layer(view), Layer(view), Layer(view)
 
@@ -98,13 +99,8 @@ class Space(Cast):
         return min(max(metres * self.metre * self.view.focal / distance, least), most)
 
 
-def unit(vectors: Floats) -> Floats:
-    lengths = np.sqrt(np.einsum("...i,...i", vectors, vectors))[..., None]
-    return np.asarray(vectors / np.maximum(lengths, 1e-30))
-
-
 def frame_about(axis: Floats | Sequence[float]) -> Floats:
     """Right-handed unit axes as rows, of which the second lies along this one."""
-    y = unit(np.array(axis, float))
-    z = unit(np.cross((0.0, 0.0, 1.0) if abs(y[0]) > 0.9 else (1.0, 0.0, 0.0), y))
+    y = units(np.array(axis, float))
+    z = units(np.cross((0.0, 0.0, 1.0) if abs(y[0]) > 0.9 else (1.0, 0.0, 0.0), y))
     return np.array([np.cross(y, z), y, z])

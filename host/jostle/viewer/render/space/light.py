@@ -7,14 +7,15 @@ import numpy as np
 import pygame
 from numpy.typing import NDArray
 
-from jostle.viewer.render.space.faces import CLOSED, LIT, TILED, Faces, Space, frame_about, unit
+from jostle.viewer.render.space.faces import CLOSED, LIT, TILED, Faces, Space, frame_about
 from jostle.viewer.render.space.lens import Lens
 from jostle.viewer.render.space.raster import FULL, NUMBER_MASK, Samples, nearest
+from jostle_physics.arrays import units
 from jostle_physics.world import Floats
 
 # Towards each light, where Y is up. The second keeps apart the sides that the sun misses.
-_SUN: Final = unit(np.array([-0.5, 0.8, 0.3]))
-_FILL: Final = unit(np.array([0.7, 0.55, 0.45]))
+_SUN: Final = units(np.array([-0.5, 0.8, 0.3]))
+_FILL: Final = units(np.array([0.7, 0.55, 0.45]))
 _AMBIENT, _FILL_POWER, _SUN_POWER = 0.6, 0.24, 0.52
 _SHADOW_REACH: Final = 1.5  # to each side of the focus, in distances to it
 _SHADOW_DEPTH: Final = 200  # along the sun's rays, in reaches
@@ -31,7 +32,7 @@ class Light:
         self._level = frame_about(space.up)
         sun, fill = np.array([_SUN, _FILL]) @ self._level @ space.view.axes.T
         a, b, c = faces.corners.transpose(1, 0, 2)
-        normals = unit(np.cross(b - a, c - a))
+        normals = units(np.cross(b - a, c - a))
         is_front = np.einsum("ij,ij->i", normals, a) < 0
         self._is_closed, is_lit = faces.flags & CLOSED > 0, faces.flags & LIT > 0
         self.shown = np.flatnonzero(is_front | ~self._is_closed)
@@ -69,9 +70,8 @@ class Light:
         return axes @ lens.axes.T, axes @ lens.eye - middle + (side / 2, side / 2, 0.5)
 
     def _shadow_map(self, matrix: Floats, offset: Floats, side: int) -> Samples:
-        flat = (self._faces.corners[self._casts].reshape(-1, 3) @ matrix.T + offset).reshape(
-            -1, 3, 3
-        )
+        casting = self._faces.corners[self._casts]
+        flat = (casting.reshape(-1, 3) @ matrix.T + offset).reshape(casting.shape)
         texel = 1 / side / _SHADOW_DEPTH
         flat[:, :, 2] -= np.where(self._is_closed[self._casts], 0.3, 3)[:, None] * texel
         found = nearest(flat, np.zeros(len(flat), np.intp), (side, side))

@@ -8,7 +8,8 @@ import numpy as np
 
 from jostle.viewer.render import palette
 from jostle.viewer.render.palette import INK, WHITE, color_of, faded, mixed
-from jostle.viewer.render.space.faces import LIT, Space, frame_about, unit
+from jostle.viewer.render.space.faces import LIT, Space, frame_about
+from jostle_physics.arrays import units
 from jostle_physics.components.cloth import Cloth
 from jostle_physics.components.field import ForceField
 from jostle_physics.components.water import Water
@@ -46,11 +47,11 @@ def add_field(space: Space, field: ForceField, *, debug: bool) -> None:
     space.glow.wires(cage, faded(color, 0.9 if debug else 0.35), 1.2)
     outward, along = _CHEVRONS @ edges, np.array(pose.direction(given["direction"]))
     kinds = {"radial": outward, "gravity": -outward, "vortex": np.cross(along, outward)}
-    ways = unit(kinds.get(given["kind"], along + 0 * outward) * given["strength"])
+    ways = units(kinds.get(given["kind"], along + 0 * outward) * given["strength"])
     stride, drift = 0.16 * np.linalg.norm(edges, axis=1).min(), space.host.time % 1
     tips = center + outward + ways * stride * (drift - 0.5)
     size = np.minimum(stride / 3, np.linalg.norm(tips - space.view.eye, axis=1)[:, None] / 80)
-    aside = unit(np.cross(ways, tips - space.view.eye))
+    aside = units(np.cross(ways, tips - space.view.eye))
     wings = np.stack([tips - (ways + aside) * size, tips, tips - (ways - aside) * size], axis=1)
     space.glow.lines(wings, faded(color, 0.3 + 0.55 * math.sin(math.pi * drift)), 1.5)
 
@@ -60,7 +61,7 @@ def add_water(space: Space, water: Water) -> None:
     pose, up = space.pose(water._entity), space.up
     color = color_of(water._entity.handle, palette.WATER)
     edges, center = _edges(pose, water.size), np.array(pose.position)
-    upright = int(abs(unit(edges) @ up).argmax())
+    upright = int(abs(units(edges) @ up).argmax())
     bottom = center @ up - abs(edges[upright] @ up) / 2
     across, spread = np.delete(edges, upright, axis=0), np.linspace(-0.499, 0.499, _WATER_POINTS)
     if water.endless:  # fine where the camera looks, and coarse out to the horizon
@@ -70,9 +71,8 @@ def add_water(space: Space, water: Water) -> None:
         center = center + (across @ ahead / step).round() * step @ across
         counts = np.arange(-2 * _WATER_POINTS // 3, 2 * _WATER_POINTS // 3 + 1)
         spread = step * (counts + np.sign(counts) * np.maximum(abs(counts) - 22, 0) ** 3.5)
-    probes = (center + spread[:, None, None] * across[0] + spread[:, None] * across[1]).reshape(
-        -1, 3
-    )
+    lattice = center + spread[:, None, None] * across[0] + spread[:, None] * across[1]
+    probes = lattice.reshape(-1, 3)
     probes += np.outer(center @ up - probes @ up, up)
     depths = sound([water._pool()], probes).depth
     tops = probes + np.outer(np.where(np.isfinite(depths), depths, 0), up)

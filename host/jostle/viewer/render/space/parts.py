@@ -9,8 +9,9 @@ from jostle.outlines import ColliderOutline
 from jostle.viewer.render.flames import PROFILE, TONGUES, flame_share
 from jostle.viewer.render.joints import COILS, hanging
 from jostle.viewer.render.palette import ROPE, STEEL, faded
-from jostle.viewer.render.space.faces import LIT, Space, frame_about, unit
+from jostle.viewer.render.space.faces import LIT, Space, frame_about
 from jostle_physics import turns
+from jostle_physics.arrays import units
 from jostle_physics.components.joint import Joint
 from jostle_physics.components.thruster import Thruster
 from jostle_physics.geometry import Sphere
@@ -57,7 +58,7 @@ def add_flame(space: Space, thruster: Thruster, hulls: dict[int, ColliderOutline
     if not (share and given["force"]):
         return
     pose = space.pose(entity)
-    way = unit(np.array(pose.direction(given["direction"])) * -given["force"])
+    way = units(np.array(pose.direction(given["direction"])) * -given["force"])
     nozzle, length = np.array(pose.point(given["offset"])), space.metre
     if hull := hulls.get(entity.id) or hulls.get((entity.body_entity or entity).id):
         place = space.pose(hull.node._entity)
