@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from typing import TYPE_CHECKING, Final
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, Final
 
 from jostle import collector
 from jostle.recording.actions import recorded
@@ -51,8 +50,11 @@ class Loop:
             self.reload()
         with interrupts.Deferred():
             for remaining in reversed(range(ticks)):
-                with host._game.interpolator.watching_tick():
-                    _run_tick(host)
+                interpolator = host._game.interpolator  # the tick may load another scene
+                before = interpolator.before_tick()
+                _run_tick(host)
+                if before is not None:
+                    interpolator.after_tick(before)
                 if remaining:
                     host._game.outbox.deliver()
             _end_frame(host, seconds)
@@ -76,7 +78,7 @@ class Loop:
         host, lifetime = self._host, self._host._lifetime
         if lifetime.recorder is None:
             raise JostleError("cannot rewind a host that is not recording; start it with record=")
-        with _busy(host._game, "rewind"):
+        with _Busy(host._game, "rewind"):
             if not lifetime.recorder.is_between_steps:
                 raise JostleError("cannot rewind from inside a builtin")
             rewind_to(lifetime.recorder, round(max(host.tick - seconds * host.tick_rate, 0)))
@@ -88,33 +90,45 @@ class Loop:
 
 @recorded
 def _run_tick(host: Host) -> None:
-    with _busy(host._game, "step"), collector.Held():
+    with _Busy(host._game, "step"), collector.Held():
         host._game.ticker.run_tick()
 
 
 @recorded
 def _end_frame(host: Host, seconds: float) -> None:
-    with _busy(host._game, "step"):
+    with _Busy(host._game, "step"):
         host._game.ticker.run_frame(seconds)
 
 
 @recorded
 def _take_in_files(host: Host) -> ReloadReport:
-    with _busy(host._game, "reload"):
+    with _Busy(host._game, "reload"):
         return Reload(host._game).run()
 
 
-@contextmanager
-def _busy(game: Game, action: str) -> Iterator[None]:
-    if game.is_busy or game.runtime.is_running:
-        raise JostleError(f"cannot {action} from inside a tick or a script's call")
-    game.physics.refuse_in_mid_step(action)
-    game.is_busy = True
-    try:
-        if game.adopted:
-            with game.adopted.scripts_turn():
-                yield
-        else:
-            yield
-    finally:
-        game.is_busy = False
+class _Busy:
+    """A `with` block that no other may start in. A generator would cost a small game a tenth."""
+
+    __slots__ = ("_game", "_turn")
+
+    def __init__(self, game: Game, action: str) -> None:
+        if game.is_busy or game.runtime.is_running:
+            raise JostleError(f"cannot {action} from inside a tick or a script's call")
+        game.physics.refuse_in_mid_step(action)
+        self._game, self._turn = game, game.adopted and game.adopted.scripts_turn()
+
+    def __enter__(self) -> None:
+        self._game.is_busy = True
+        try:
+            if self._turn:
+                self._turn.__enter__()
+        except BaseException:
+            self._game.is_busy = False
+            raise
+
+    def __exit__(self, *exception: Any) -> None:
+        try:
+            if self._turn:
+                self._turn.__exit__(*exception)
+        finally:
+            self._game.is_busy = False

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import TYPE_CHECKING, Final, NamedTuple
 
 import numpy as np
@@ -51,15 +49,15 @@ class Interpolator:
     def show_part(self, fraction: float) -> None:
         self._fraction, self._is_wanted = fraction, True
 
-    @contextmanager
-    def watching_tick(self) -> Iterator[None]:
+    def before_tick(self) -> Floats | None:
+        """The poses for `after_tick`, if they are wanted."""
         physics = self._game.physics
         physics.jumped.clear()
         self._last_tick = None
-        before = local_poses(physics.table) if self._is_wanted else None
-        yield
-        if before is not None:
-            self._last_tick = (before, local_poses(physics.table)[: len(before)])
+        return local_poses(physics.table) if self._is_wanted else None
+
+    def after_tick(self, before: Floats) -> None:
+        self._last_tick = (before, local_poses(self._game.physics.table)[: len(before)])
 
     def transforms(self) -> Transforms:
         table = self._game.physics.table

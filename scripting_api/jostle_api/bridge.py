@@ -98,29 +98,28 @@ class Bridge:
 
     def enter(self, entry: bytes, *arguments: object) -> Any:
         """Call one of the functions of lua/entries.lua."""
-        strings = self._enter_raw(entry, arguments)
+        strings = self._enter_raw(entry, self._wire.write(list(arguments)) if arguments else None)
         return None if strings is None else self._wire.read(strings)[0]
+
+    def tell(self, entry: bytes, *numbers: float) -> None:
+        """As `enter`, without the wire, for what takes only numbers and gives nothing."""
+        self._enter_raw(entry, None, *numbers)
 
     def enter_for_bytes(self, entry: bytes) -> bytes:
         """The result as it is on the wire: equal results give equal bytes."""
-        strings = self._enter_raw(entry, ())
+        strings = self._enter_raw(entry, None)
         return self._wire.raw() + (strings or b"")
 
-    def _enter_raw(self, entry: bytes, arguments: Sequence[object]) -> bytes | None:
+    def _enter_raw(self, entry: bytes, strings: bytes | None, *numbers: float) -> bytes | None:
         if self._enter is None:
             raise JostleError(_CLOSED)
-        strings = self._wire.write(list(arguments)) if arguments else None
-        enter, lua, depth, is_reading = (
-            self._enter,
-            self._lua,
-            self.depth,
-            entry in _READING_ENTRIES,
-        )
+        enter, lua, depth = self._enter, self._lua, self.depth
+        is_reading = entry in _READING_ENTRIES
         try:
             self.depth = depth + 1
             if is_reading:
                 self._set_capped(lua, False)
-            return enter(entry, strings)
+            return enter(entry, strings, *numbers)
         except BaseException as error:
             # Ctrl-C can also strike outside the guard of `_called_from_lua`, and come through lupa.
             interruption = self._interruption if isinstance(error, Exception) else error

@@ -188,7 +188,9 @@ class Runtime:
         self._enter(b"resume_clock", tick, time_offset)
 
     def frame(self, tick: int, dt: float) -> None:
-        self._enter(b"frame", tick, dt)
+        if self._untold:
+            self._tell_of_doomed()
+        self._bridge.tell(b"frame", tick, dt)
 
     # Files, instances and nodes.
 

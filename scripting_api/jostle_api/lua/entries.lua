@@ -200,14 +200,14 @@ end
 
 memory.open_account()
 
---- The arguments are in the wire's buffer as one list, and so is the result afterwards.
-return function(name, strings)
+--- With `strings`, the arguments are in the wire's buffer as one list. The result goes there too.
+return function(name, strings, ...)
   local result
   if strings then
     local arguments = wire.read(strings, true)
     result = entries[name](platform.unpack(arguments, 1, arguments.n))
   else
-    result = entries[name]()
+    result = entries[name](...)
   end
   if result ~= nil then
     return (wire.write(result))

@@ -123,7 +123,9 @@ class ChipmunkWorld(WorldJoints, WorldQueries):
         iterations = usual = self._space.iterations
         if self._passes:
             iterations = max(usual, self._passes.affordable(self._touches.count))
-        substeps, self._space.iterations = self._chains.effort(substeps, iterations)
+        substeps, iterations = self._chains.effort(substeps, iterations)
+        if iterations != usual:
+            self._space.iterations = iterations
         exchange, touches, slice_dt = self._exchange, self._touches, dt / substeps
         broken: list[tuple[JointId, float]] = []
         exchange.take_pushes(slice_dt, substeps)
@@ -149,7 +151,8 @@ class ChipmunkWorld(WorldJoints, WorldQueries):
             if self._ccd.bodies:
                 self._ccd.after_substep()
             self._break_joints(broken)
-        self._space.iterations = usual
+        if iterations != usual:
+            self._space.iterations = usual
         self._glides.finish()
         if self._bounces:
             self._bounces.note_calls(touches.attended)
