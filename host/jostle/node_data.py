@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, MutableMapping, MutableSequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, MutableMapping, MutableSequence
 from typing import TYPE_CHECKING, Any
 
 from jostle.node_fields import refuse_departed
@@ -51,11 +51,17 @@ class _View:
     def __repr__(self) -> str:
         return repr(self.copy())
 
+    def __copy__(self) -> Any:
+        return self.copy()
+
+    def __deepcopy__(self, _memo: object) -> Any:
+        return self.copy()
+
 
 class DataMap(_View, MutableMapping[Any, Any]):
     def copy(self) -> dict[Any, Any]:
         contents = super().copy()
-        # Lua cannot tell a map with the keys 1, 2, 3 from a list.
+        # A Lua script may have given it the keys 1, 2, 3.
         return contents if isinstance(contents, dict) else dict(enumerate(contents, 1))
 
     def __getitem__(self, key: object) -> Any:
@@ -77,6 +83,12 @@ class DataMap(_View, MutableMapping[Any, Any]):
         self[key] = None
         return value
 
+    def __or__(self, more: Mapping[Any, Any]) -> dict[Any, Any]:
+        return {**self.copy(), **more}
+
+    def __ror__(self, first: Mapping[Any, Any]) -> dict[Any, Any]:
+        return {**first, **self.copy()}
+
     def _replace(self, contents: object) -> None:
         self._write("set_data", contents)
 
@@ -91,6 +103,9 @@ class DataList(_View, MutableSequence[Any]):
         if isinstance(index, slice):
             return items[index]
         return self._view_of(range(len(items))[index] + 1, items[index])
+
+    def __iter__(self) -> Iterator[Any]:
+        return (self._view_of(place, item) for place, item in enumerate(self.copy(), 1))
 
     def _edit(self, method: str, *arguments: object) -> Any:
         items = self.copy()
@@ -112,6 +127,15 @@ class DataList(_View, MutableSequence[Any]):
 
     def reverse(self) -> None:
         self._edit("reverse")
+
+    def sort(self, *, key: Callable[[Any], Any] | None = None, reverse: bool = False) -> None:
+        self._write("set_data", sorted(self.copy(), key=key, reverse=reverse))
+
+    def __add__(self, more: Iterable[Any]) -> list[Any]:
+        return [*self.copy(), *more]
+
+    def __radd__(self, first: Iterable[Any]) -> list[Any]:
+        return [*first, *self.copy()]
 
     def __eq__(self, other: object) -> bool:
         return self.copy() == (other.copy() if isinstance(other, DataList) else other)

@@ -7,7 +7,7 @@ import math
 import reprlib
 from collections.abc import Callable, Mapping, Sequence
 from numbers import Real
-from typing import Any, Final, TypeVar
+from typing import Any, Final, TypeVar, cast
 
 import numpy as np
 
@@ -129,9 +129,14 @@ def advice(name: str, choices: Sequence[str], hints: Mapping[str, str]) -> str:
 def _listed(value: object) -> Sequence[object] | None:
     if isinstance(value, list | tuple):
         return value
-    if isinstance(value, np.ndarray) and value.ndim:
-        return list(value)
-    return None
+    if isinstance(value, np.ndarray):
+        return list(value) if value.ndim else None
+    if value is None or isinstance(value, str | bytes | bytearray | Mapping):
+        return None
+    # pygame's vectors and colours are sequences in all but name.
+    kind = type(value)
+    is_sequence = hasattr(kind, "__len__") and hasattr(kind, "__getitem__")
+    return cast(Sequence[object], value) if is_sequence else None
 
 
 def sequence(value: object, item: Callable[[object], T], longest: int = 100_000) -> tuple[T, ...]:
@@ -170,7 +175,7 @@ def _components(value: object, z: float, parse: Callable[[object], float]) -> Ve
 
 
 def vector(value: object) -> Vec3:
-    """A list, tuple, array or {x, y, z} map. Without z, it is 0."""
+    """Any sequence of two or three numbers, or an {x, y, z} map. Without z, it is 0."""
     if (type(value) is Vec3 or type(value) is tuple or type(value) is list) and 2 <= len(
         value
     ) <= 3:

@@ -3,45 +3,13 @@
 import re
 from collections.abc import Mapping
 from functools import lru_cache
-from typing import Final, NamedTuple
+from typing import NamedTuple
 
+from jostle_api.color_names import COLOR_NAMES
 from jostle_physics import values
 from jostle_physics.errors import BadTypeError, BadValueError
 from jostle_physics.spelling import did_you_mean, fold
 
-# As in CSS.
-COLOR_NAMES: Final = {
-    "black": "#000000",
-    "white": "#ffffff",
-    "gray": "#808080",
-    "grey": "#808080",
-    "silver": "#c0c0c0",
-    "red": "#ff0000",
-    "crimson": "#dc143c",
-    "maroon": "#800000",
-    "coral": "#ff7f50",
-    "orange": "#ffa500",
-    "gold": "#ffd700",
-    "yellow": "#ffff00",
-    "olive": "#808000",
-    "lime": "#00ff00",
-    "green": "#008000",
-    "teal": "#008080",
-    "cyan": "#00ffff",
-    "sky_blue": "#87ceeb",
-    "blue": "#0000ff",
-    "navy": "#000080",
-    "indigo": "#4b0082",
-    "purple": "#800080",
-    "violet": "#ee82ee",
-    "magenta": "#ff00ff",
-    "pink": "#ffc0cb",
-    "brown": "#a52a2a",
-    "tan": "#d2b48c",
-    "beige": "#f5f5dc",
-    "transparent": "#00000000",
-}
-_BY_SPELLING = {fold(name): code for name, code in COLOR_NAMES.items()}
 _CODE = re.compile(r"#([0-9a-f]{3,4}|[0-9a-f]{6}|[0-9a-f]{8})", re.IGNORECASE)
 _WANTED = 'must be a colour such as "#ff8800", "orange" or [1, 0.5, 0]'
 
@@ -74,7 +42,8 @@ def parse_color(value: object) -> Color | None:
     if len(channels) not in (3, 4):
         raise BadValueError(f"{_WANTED}, not {values.describe(value)}")
     rgb, alpha = channels[:3], channels[3:]
-    if max(rgb) > 1 and all(channel.is_integer() for channel in rgb):
+    is_black = not any(rgb)  # on either scale
+    if (max(rgb) > 1 or is_black) and all(channel.is_integer() for channel in rgb):
         channels = (*(channel / 255 for channel in rgb), *(a / 255 if a > 1 else a for a in alpha))
     if not all(0 <= channel <= 1 for channel in channels):
         raise BadValueError("must have numbers from 0 to 1, or whole numbers from 0 to 255")
@@ -83,7 +52,7 @@ def parse_color(value: object) -> Color | None:
 
 @lru_cache(256)
 def _from_text(text: str) -> Color:
-    match = _CODE.fullmatch(_BY_SPELLING.get(fold(text), text))
+    match = _CODE.fullmatch(COLOR_NAMES.get(fold(text), text))
     if match is None:
         advice = did_you_mean(text, [f"#{text}"] if _CODE.fullmatch(f"#{text}") else COLOR_NAMES)
         raise BadValueError(f"{_WANTED}, not {values.describe(text)}{advice}")

@@ -68,17 +68,21 @@ class Calls:
         caller = _texts(self._context.caller)
         if builtin.name == "log":
             return self._operands.call(origin, "calls.log", caller, arguments)
-        if builtin.as_caller:
-            function, leading = member("personal", builtin.name), caller
+        returns = builtin.returns.removesuffix("?")
+        gives_any_data = not builtin.trusted or returns in ("any", "map")
+        if gives_any_data:
+            function = member("calls.exact", builtin.name)
+        elif builtin.as_caller:
+            function = member("personal", builtin.name)
         else:
-            function, leading = reduce(member, builtin.name.split("."), "shared"), []
+            function = reduce(member, builtin.name.split("."), "shared")
+        leading = caller if builtin.as_caller else []
         result = self._operands.call(origin, function, leading, arguments)
         if builtin.name in _CASTS:
             result = call(origin, _CASTS[builtin.name], "instance", result)
-        returns = builtin.returns.removesuffix("?")
-        if builtin.trusted and returns in _NEVER_A_TABLE:
+        if gives_any_data or returns in _NEVER_A_TABLE:
             return result
-        return call(origin, "calls.map_result" if returns == "map" else "calls.result", result)
+        return call(origin, "calls.result", result)
 
     def _standard(self, origin: tree.Span, name: str, arguments: Sequence[Operand]) -> Code:
         if name in ("min", "max") and len(arguments) != 2:

@@ -9,7 +9,7 @@ from jostle.keys import KEY_NAMES, PAD_AXES, STICKS
 from jostle.node_fields import NODE_FIELDS
 from jostle.scene.documents import VERSION
 from jostle.scene.presets import PRESETS
-from jostle_api.colors import COLOR_NAMES
+from jostle_api.color_names import COLOR_NAMES
 from jostle_physics.camera import CameraSettings
 from jostle_physics.components import COMPONENTS
 from jostle_physics.errors import JostleError

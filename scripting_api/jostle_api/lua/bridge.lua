@@ -23,12 +23,12 @@ local function fail(outcome, message)
 end
 
 --- Calls the Python function with this number on what `wire.write` has written.
-function bridge.send(number, written)
+function bridge.send(number, written, wants_collections)
   local outcome, strings = call_python(number, written)
   if outcome ~= DONE then
     fail(outcome, strings)
   end
-  return (wire.read(strings))
+  return (wire.read(strings, wants_collections))
 end
 
 function bridge.call(number, ...)

@@ -23,7 +23,7 @@ local STEPS_PER_CALL = 20
 local MAX_REMEMBERED = 1024
 local NOTHING = {}
 
-local function in_python(declared)
+local function in_python(declared, wants_collections)
   local number, action = declared.number, not declared.at_top_level and declared.name
   local is_queued = declared.name == "emit"
   local function call(...)
@@ -35,7 +35,7 @@ local function in_python(declared)
     if is_queued then
       memory.queue(bytes)
     end
-    return (bridge.send(number, written))
+    return (bridge.send(number, written, wants_collections))
   end
   if not declared.as_caller then
     return call
@@ -79,6 +79,9 @@ end
 local builtins = {
   globals = {}, -- by name; a namespace is a table of its functions
   node_methods = {},
+  -- By full name. These give behaviors' lists and maps, and so keep what a Lua table would lose:
+  -- the order of keys, none, and whether something empty is a list or a map.
+  exact = {},
 }
 
 -- The builtins that take the instance that calls them as their first argument.
@@ -116,6 +119,7 @@ end
 
 for _, declared in ipairs(settings.builtins) do
   local fn = implement(declared)
+  builtins.exact[declared.name] = not declared.lua_only and in_python(declared, true) or nil
   for _, name in ipairs(fn and declared.names or {}) do
     if declared.pair_in_lua then
       publish_pair(name, fn)

@@ -25,6 +25,20 @@ local collections = {
   were_lists = setmetatable({}, { __mode = "k" }),
 }
 
+-- Lua tables that began as maps with the key 1, and would otherwise pass for lists.
+local were_maps = setmetatable({}, { __mode = "k" })
+
+--- Says whether a Lua table stands for a map. Call it when the table has its contents.
+function collections.note_map(plain, is_map)
+  were_maps[plain] = is_map and rawget(plain, 1) ~= nil or nil
+end
+
+--- Whether a Lua table reads as a list, and its length if so.
+function collections.is_array(plain)
+  local is_array, length = ordered.is_array(plain)
+  return is_array and not were_maps[plain], length
+end
+
 function collections.list(items, count)
   items.n = count
   return (setmetatable(items, List))
@@ -125,7 +139,7 @@ function collections.contents(container)
   elseif metatable == Map then
     return container, #container[KEYS], container[KEYS]
   end
-  local is_array, length = ordered.is_array(container)
+  local is_array, length = collections.is_array(container)
   if is_array then
     return container, length, nil
   end
@@ -147,7 +161,7 @@ end
 
 --- The same as `deep_copy` gives, for the flat map that most events carry. Nil for any other.
 local function flat_copy(map, as_collections)
-  local copy = metatable_of(map) == Map and plain_values(map)
+  local copy = metatable_of(map) == Map and map[1] == nil and plain_values(map)
   if copy and as_collections then
     collections.map_of(map[KEYS], copy)
   end
@@ -199,6 +213,9 @@ local function deep_copy(root, as_collections)
       else
         copy[key] = value
       end
+    end
+    if keys and not as_collections then
+      collections.note_map(copy, true)
     end
   end
   return copies[root]

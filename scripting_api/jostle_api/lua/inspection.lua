@@ -94,7 +94,9 @@ inspection.get_data = data_at
 
 --- Sets one field of the table at `path`.
 function inspection.set_data_field(node, path, key, value)
-  rawset(data_at(node, path), key, collections.to_lua(value))
+  local target = data_at(node, path)
+  rawset(target, key, collections.to_lua(value))
+  collections.note_map(target, true)
 end
 
 --- Replaces the contents of the table at `path`, which keeps its identity.
@@ -107,6 +109,7 @@ function inspection.set_data(node, path, contents)
     rawset(target, key, value)
   end
   collections.were_lists[target] = collections.is_list(contents) or nil
+  collections.note_map(target, collections.is_map(contents))
 end
 
 inspection.reorder = instances.reorder

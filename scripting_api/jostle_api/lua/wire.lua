@@ -267,6 +267,8 @@ local function take_items(number)
     collections.list(container, count)
   elseif count == 0 and not is_map[number] then
     collections.were_lists[container] = true
+  elseif is_map[number] and not as_collections then
+    collections.note_map(container, true)
   end
 end
 

@@ -160,9 +160,10 @@ local function refuse_index(owner, index, name)
   words.fail("%s, so it has no item [%s]", words.what(owner, name), text.show(index, "none"))
 end
 
--- An empty plain table has no items, so only a map's key can make sense of it.
+-- An empty plain table has no items, so an index is a map's key unless it is known to be a list.
 local function indexed_kind(owner, index)
-  return (containers.kind(owner, type(index) == "number" and "list" or "map"))
+  local is_list = type(index) == "number" and collections.began_as_list(owner)
+  return (containers.kind(owner, is_list and "list" or "map"))
 end
 
 local function is_in_list(owner, index)

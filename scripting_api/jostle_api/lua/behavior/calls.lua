@@ -12,7 +12,7 @@ local words = require("behavior.words")
 
 local from_lua, to_lua = collections.from_lua, collections.to_lua
 
-local calls = { result = from_lua }
+local calls = { result = from_lua, exact = builtins.exact }
 
 local METHODS = {
   list = require("behavior.lists").methods,
@@ -29,11 +29,6 @@ local arity_of = setmetatable({}, { __mode = "k" })
 function calls.define(arity, fn)
   arity_of[fn] = arity
   return fn
-end
-
---- A builtin's result that is a map, even when it is empty.
-function calls.map_result(value)
-  return containers.kind(value, "empty") == "empty" and collections.map() or from_lua(value)
 end
 
 local function call_lua(fn, ...)

@@ -17,7 +17,7 @@ function containers.kind(value, if_empty)
   if kind ~= "table" then
     return kind
   elseif rawget(value, 1) ~= nil then
-    return ordered.is_array(value) and "list" or "map"
+    return collections.is_array(value) and "list" or "map"
   end
   return next(value) == nil and if_empty or "map"
 end
@@ -54,6 +54,7 @@ function containers.set(map, key, value)
     collections.set(map, key, value)
   else
     rawset(map, key, collections.to_lua(value))
+    collections.note_map(map, true)
   end
 end
 

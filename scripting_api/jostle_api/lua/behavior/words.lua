@@ -1,7 +1,7 @@
 -- Errors in the behavior language's own words. A `name` is what the source calls a value, if known.
 
+local collections = require("collections")
 local kinds = require("kinds")
-local ordered = require("ordered")
 
 local type = type
 
@@ -12,7 +12,7 @@ local KINDS = { ["nil"] = "none", boolean = "a bool", color = "a colour", ["func
 function words.describe(value)
   local kind = kinds.of(value)
   if kind == "table" then
-    return ordered.is_array(value) and "a list" or "a map"
+    return collections.is_array(value) and "a list" or "a map"
   end
   return KINDS[kind] or kinds.describe(value)
 end
