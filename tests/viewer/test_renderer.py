@@ -131,3 +131,12 @@ def test_a_setup_shows_and_drawing_it_changes_nothing(game, setup):
         picture = shot.take(debug)
     assert picture != empty
     assert seen.state_hash() == unseen.state_hash()
+
+
+def test_symbols_in_text_are_told_apart(game):
+    pictures = set()
+    for symbol in "♥★→":
+        host = game.start(world=STILL)
+        host.api.draw.text((0, 0), symbol, size=40)
+        pictures.add(Shot(host).take())
+    assert len(pictures) == 3

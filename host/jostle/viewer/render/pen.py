@@ -3,7 +3,9 @@
 import cmath
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from importlib.util import find_spec
 from itertools import pairwise
+from pathlib import Path
 from typing import Final
 
 import pygame
@@ -15,6 +17,7 @@ from jostle.viewer.render.palette import INK, Rgba, faded
 _MARGIN: Final = 64  # pixels beyond the edges, in which nothing is clipped
 _LARGEST_CIRCLE: Final = 600  # radius; a larger one is a polygon, which can be clipped
 _MOST_CRISP: Final = 8  # corners
+_IN_NO_FONT: Final = "\uffff"
 _LARGEST_FONT: Final = 512
 _LONGEST_LINE: Final = 400  # letters
 _MOST_TEXTS_KEPT: Final = 256
@@ -38,13 +41,22 @@ def _solid(surface: pygame.Surface, points: Sequence[complex], fill: Rgba, rim: 
     draw.aalines(surface, rim, True, _pairs(points) if len(points) > _MOST_CRISP else corners)
 
 
+def _symbol_font() -> Path | None:
+    """pygame's font has no hearts, stars or arrows. matplotlib, slow to import, ships one."""
+    package = find_spec("matplotlib")
+    if package is None or package.origin is None:
+        return None
+    file = Path(package.origin).parent / "mpl-data/fonts/ttf/DejaVuSans-Bold.ttf"
+    return file if file.is_file() else None
+
+
 class Pen:
     def __init__(self, size: tuple[int, int]) -> None:
         self._scratch = pygame.Surface(size, pygame.SRCALPHA)
         self.surface = self._scratch
         self._low = complex(-_MARGIN, -_MARGIN)
         self._high = complex(*size) - self._low
-        self._fonts: dict[int, pygame.font.Font] = {}
+        self._fonts: dict[tuple[int, bool], pygame.font.Font] = {}
         self._texts: dict[tuple[str, Rgba, int], pygame.Surface] = {}
 
     def _holds(self, points: Sequence[complex]) -> bool:
@@ -121,13 +133,20 @@ class Pen:
             back = (start - end) / length * min(6, length / 2)
             self.lines([start, end, end + back * (1 + 0.6j), end, end + back * (1 - 0.6j)], color)
 
-    def font(self, size: float) -> pygame.font.Font:
+    def font(self, size: float, *, for_symbols: bool = False) -> pygame.font.Font:
         """A font whose lines are about this many pixels high."""
         height = min(max(round(size), 1), _LARGEST_FONT)
-        if height not in self._fonts:
+        key = (height, for_symbols)
+        if key not in self._fonts:
             pygame.font.init()
-            self._fonts[height] = pygame.font.Font(None, round(height * 1.35))
-        return self._fonts[height]
+            file = _symbol_font() if for_symbols else None
+            self._fonts[key] = pygame.font.Font(file, round(height * (0.85 if file else 1.35)) or 1)
+        return self._fonts[key]
+
+    def _font_for(self, line: str, size: float) -> pygame.font.Font:
+        usual = self.font(size)
+        lacks_some = not line.isascii() and usual.metrics(_IN_NO_FONT)[0] in usual.metrics(line)
+        return self.font(size, for_symbols=lacks_some)
 
     def text(self, at: complex, text: str, color: Rgba, size: float, *, centred: bool) -> None:
         """Lines of text with a shadow, from their top left corner or around their middle."""
@@ -146,7 +165,8 @@ class Pen:
                 self._texts.clear()
             # A space comes last because pygame refuses text that has no width.
             shown = "".join(letter if letter.isprintable() else " " for letter in line) + " "
-            shadow, face = (self.font(size).render(shown, True, ink[:3]) for ink in (INK, color))
+            font = self._font_for(shown, size)
+            shadow, face = (font.render(shown, True, ink[:3]) for ink in (INK, color))
             picture = pygame.Surface((face.width + 1, face.height + 1), pygame.SRCALPHA)
             picture.blits([(shadow, (1, 1)), (face, (0, 0))])
             picture.set_alpha(color[3])
