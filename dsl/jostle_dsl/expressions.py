@@ -158,6 +158,8 @@ class Expressions:
         known = " and ".join(describe(side.name) for side in (left, right) if side.name != "any")
         hopeless = not operate(*_without_presumptions(left, operator, right))
         message = f"`{operator}` does not work on {known}"
+        if operator in ("+", "-") and (left.name, right.name) == ("vec", "number"):
+            message += "; use one part, such as a position's `.x` or a rotation's `.z`"
         self._report.refuse(span, message, *(() if hopeless else (left, right)))
         return ANY
 

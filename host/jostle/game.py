@@ -95,7 +95,7 @@ class Game:
         )
         self.physics.nursery = GameNursery(self)
         self.library = Library(folder, self.catalogue, limits, seed)
-        self.physics.read_file = self._read_file
+        self.physics.read_file, self.physics.warn = self._read_file, self._warn_of_scene
         self._shape_files: dict[str, None] = {}  # by their canonical names
         self.library.scene_files = lambda: (*self.scene.files, *self._shape_files)
         self.view: View = View(self)
@@ -138,6 +138,10 @@ class Game:
             return folder.read_bytes(file, max_bytes)
         except FileError as error:
             raise BadValueError(error.message) from None
+
+    def _warn_of_scene(self, message: str) -> None:
+        warning = ScriptError(message, self.scene.file, code="scene", severity="warning")
+        self.journal.record(warning, None, None)
 
     def use_tape(self, tape: Tape | None) -> None:
         self.tape = self.physics.witness = tape
@@ -203,7 +207,7 @@ class Game:
         }
 
     def report(self, failure: Failure, file: str, node: Handle | None, hook: str | None) -> None:
-        error = script_error(failure, file, self.library.units)
+        error = script_error(failure, file, self.library.units, self.catalogue)
         error.__cause__ = self.runtime.cause_of(failure["message"])
         self.journal.report(error, node, hook)
         if failure.get("suspends"):

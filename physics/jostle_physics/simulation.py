@@ -67,6 +67,7 @@ class Simulation(Arranging):
         table.pose_type = POSE_TYPES[settings.dimensions]
         self.witness: Witness | None = None
         self.nursery: Nursery | None = None
+        self.warn: Callable[[str], None] = lambda _message: None
         self.resolve, self.held = resolve, held
         self.seed = settings.seed if seed is None else seed  # all randomness follows from it
         self.units_per_metre = settings.units_per_metre

@@ -72,6 +72,7 @@ def test_comments_and_trailing_commas():
         ('{"a" 1}', 1, 6, "':'"),
         ('{"a": }', 1, 7, "a value"),
         ("[NaN]", 1, 2, "finite"),
+        ("[True]", 1, 2, "expected a value, but found 'True'; write true"),
         ("[-Infinity]", 1, 2, "finite"),
         ("[1e999]", 1, 2, "finite"),
         pytest.param("[" + "9" * 5000 + "]", 1, 2, "too large", id="digits"),

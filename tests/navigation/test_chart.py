@@ -166,3 +166,18 @@ def test_a_games_own_static_shapes_count(game):
     space.remove(wall)
     host.step()
     assert is_open(host)
+
+
+@pytest.mark.parametrize(
+    ("fields", "warns"),
+    [({}, True), ({"tags": ["nav_ignore"]}, False), ({"body": {"type": "kinematic"}}, False)],
+)
+def test_a_turret_that_keeps_the_mesh_changing_gets_one_warning(game, fields, warns):
+    host = game.start({"name": "turret", "collider": {}, **fields}, world=world())
+    for tick in range(chart.RESTLESS_TICKS + 5):
+        host.find("turret").rotation = tick
+        assert is_open(host)
+        host.step()
+    assert [("'turret'" in each.message, each.count) for each in host.warnings] == [
+        (True, 1)
+    ] * warns

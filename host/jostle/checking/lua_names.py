@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, Final
 
 from jostle.host import Host
-from jostle.scripts.lua_advice import HABITS, WITHHELD, global_names
+from jostle.scripts.lua_advice import HABITS, WITHHELD, global_names, in_plain_lua
 from jostle.scripts.units import Unit
 from jostle_api.catalogue import LUA_GLOBALS, Catalogue
 from jostle_api.rewriter import Rewritten, Use
@@ -54,7 +54,8 @@ class LuaNames:
     ) -> None:
         answer = self._ask("look_up", name, member)
         if answer == "refused" or (answer == "absent" and name in LUA_GLOBALS):
-            advice = did_you_mean(member, self._ask("members", name).split())
+            members = self._ask("members", name).split()
+            advice = in_plain_lua(name, member) or did_you_mean(member, members)
             message = f"'{name}' has no field '{member}'{advice}"
             _complain(
                 unit, "unknown-field", message, first if answer == "refused" else failing, first

@@ -51,4 +51,7 @@ def _failures(game: Game, unit: Unit, attachment: Attachment) -> list[ScriptErro
     programs = attachment.programs(unit)
     specs = [game.attachments.new_instance(attachment, each, programs)[1] for each in programs]
     failures = game.runtime.try_reload([game.library.for_runtime(unit, programs)], [], specs, [])
-    return [script_error(failure, file, game.library.units) for failure, file, _ in failures]
+    return [
+        script_error(failure, file, game.library.units, game.catalogue)
+        for failure, file, _ in failures
+    ]

@@ -116,7 +116,8 @@ class Folder:
             if not file.endswith("/"):
                 by_name.setdefault(posixpath.basename(file), []).append(file)
         name = nearest(posixpath.basename(path), by_name)
-        if name is None:
+        # Two short names are alike by their suffix alone.
+        if name is None or not nearest(Path(path).stem, [Path(name).stem]):
             return ""
         return did_you_mean(path, by_name[name]) or f"; did you mean '{by_name[name][0]}'?"
 

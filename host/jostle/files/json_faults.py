@@ -112,7 +112,8 @@ class _Checker:
         elif token not in ("true", "false", "null"):
             if re.match(r"[+-]?\.?[0-9]", token):
                 self.unexpected("a number such as 5, -0.5 or 1e3")
-            self.unexpected("text in double quotes" if token.isidentifier() else "a value")
+            is_bare_text = token.isidentifier() and token not in _HABITS
+            self.unexpected("text in double quotes" if is_bare_text else "a value")
         return _Next.COMMA
 
     def string(self) -> str:

@@ -4,8 +4,10 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
+from jostle.scripts import habits
 from jostle.scripts.errors import Frame, ScriptError
 from jostle.scripts.units import Unit
+from jostle_api.catalogue import Catalogue
 from jostle_api.runtime import Failure
 
 # Lua puts a chunk's name, cut to 60 characters, before a message.
@@ -15,7 +17,9 @@ _POSITION = re.compile(
 _VERSION = re.compile(r"\?\d+$")
 
 
-def script_error(failure: Failure, file: str, units: Mapping[str, Unit]) -> ScriptError:
+def script_error(
+    failure: Failure, file: str, units: Mapping[str, Unit], catalogue: Catalogue
+) -> ScriptError:
     """`file` is where the failure is put when it has no frames."""
     raw_frames = list(failure["frames"])
     message = failure["message"].encode("utf-8", "surrogateescape").decode("utf-8", "replace")
@@ -35,6 +39,12 @@ def script_error(failure: Failure, file: str, units: Mapping[str, Unit]) -> Scri
     severity = "warning" if failure.get("is_warning") else "error"
     if unit:
         message = unit.reword(_naming_nothing(message, unit), line)
+        message = (
+            habits.advice_on_field(message, unit, catalogue)
+            or habits.advice_on_turning(message, unit.source_line(line) or "")
+            or habits.advice_on_colon(message, frames, units)
+            or message
+        )
     error = ScriptError(message, file, line, column, failure["code"], severity)
     error.source_line, error.traceback = unit.source_line(line) if unit else None, frames
     return error

@@ -27,6 +27,8 @@ _OTHER_ENGINES_HOOKS: Final = {
     "oncollide": "on_collision_enter",
     "ontrigger": "on_trigger_enter",
     "onmessage": "on_event",
+    "oninput": "fixed_update",
+    "keypressed": "fixed_update",
 }
 _NEAR_MISS: Final = 0.8
 
@@ -45,7 +47,9 @@ def compile_lua(file: str, text: str, catalogue: Catalogue, limits: Limits) -> U
             hook_keys[hook] = name
     params_line = assigned["defaults"].line if "defaults" in assigned else None
     unit.lua, unit.binds = rewritten.lua, rewritten.binds
-    unit.reword = lambda said, at: advised(rewritten.plain_message(said, at), rewritten, catalogue)
+    unit.reword = lambda said, at: advised(
+        rewritten.plain_message(said, at), unit.source_line(at) or "", rewritten, catalogue
+    )
     unit.functions = rewritten.functions._asdict() if rewritten.functions else None
     unit.programs = [Program(unit.stem, hook_keys, list(assigned), params_line=params_line)]
     unit.local_slots = list(rewritten.local_slots)

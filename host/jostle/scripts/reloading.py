@@ -217,7 +217,7 @@ class Reload:
         )
         units = {**self._library.units, **self._units}
         for failure, file, node in failures:
-            error = script_error(failure, file, units)
+            error = script_error(failure, file, units, self._game.catalogue)
             if error.code == "param" and self._scene and (origin := self._scene.origin_of(node)):
                 error.message += f", at {origin}"
             self._fail(error, node)  # type: ignore[arg-type]

@@ -9,7 +9,7 @@ from jostle_physics.component import System
 from jostle_physics.errors import BadValueError
 from jostle_physics.extras import require
 from jostle_physics.navigation.mesh import MeshSettings, NavMesh, Obstacle
-from jostle_physics.navigation.obstacles import obstacles_of
+from jostle_physics.navigation.obstacles import IGNORE_TAG, obstacles_of
 from jostle_physics.navigation.settings import NavigationSettings
 from jostle_physics.vectors import UNIT_Y, ZERO, Vec3
 
@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from jostle_physics.world import StepEvents
 
 MESHES_KEPT: Final = 4
+RESTLESS_TICKS: Final = 30  # a build in each of this many is worth a warning
 _MOST_STALE: Final = 1024  # bodies that are remembered while nobody asks for the mesh
 
 
@@ -47,6 +48,10 @@ class Chart(System):
         # A string is the reason why there is no mesh, which is as slow to find out as a mesh.
         self._current: NavMesh | str | None = None
         self._recent: dict[object, NavMesh | str] = {}  # by inputs, the latest last
+        self._latest_change = ""  # the node's label
+        self._has_built = False  # since the last step
+        self._restless_ticks = 0
+        self._has_warned = False
 
     @property
     def settings(self) -> MeshSettings:
@@ -68,6 +73,15 @@ class Chart(System):
     def after_step(self, events: StepEvents) -> None:
         if len(self._stale) > _MOST_STALE:
             self._catch_up()
+        self._restless_ticks = self._restless_ticks + 1 if self._has_built else 0
+        self._has_built = False
+        if self._restless_ticks == RESTLESS_TICKS and self._latest_change and not self._has_warned:
+            self._has_warned = True
+            self.simulation.warn(
+                "the navigation mesh is built again in every tick, which is slow, because static "
+                f"colliders such as {self._latest_change} keep changing; give those that move or "
+                f"turn a kinematic body, or the tag '{IGNORE_TAG}'"
+            )
 
     def mesh(self) -> NavMesh:
         simulation = self.simulation
@@ -85,7 +99,7 @@ class Chart(System):
         for rig in self._stale:
             found = obstacles_of(rig, self.simulation.world)
             if _identity(found) != _identity(self._obstacles.pop(rig, [])):
-                self._current = None
+                self._current, self._latest_change = None, rig.entity.label
             if found:
                 self._obstacles[rig] = found
         self._stale.clear()
@@ -97,6 +111,7 @@ class Chart(System):
         inputs = (settings, _identity(obstacles))
         mesh = self._recent.pop(inputs, None)
         if mesh is None:
+            self._has_built = True
             try:
                 mesh = _build(self.simulation.settings.dimensions, obstacles, settings)
             except BadValueError as error:
