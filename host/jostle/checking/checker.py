@@ -11,7 +11,7 @@ from typing import Any
 from jostle.checking.lua_names import LuaNames
 from jostle.checking.rehearsal import param_of, rehearse, stage
 from jostle.checking.scene_scripts import scene_findings
-from jostle.files import FileError, Folder
+from jostle.files import EditedFolder, FileError, Folder
 from jostle.files.json_places import JsonPlaces
 from jostle.game import Game
 from jostle.scene import NodeSpec, SceneError, read_scene
@@ -23,16 +23,6 @@ from jostle_api.rewriter import Rewritten, rewrite
 
 # Annotations for an editor, such as `jostle stubs` writes, are never run.
 _STUB = re.compile(r"(?:\s*--.*\n)*?\s*---\s*@meta\b")
-
-
-class _EditedFolder(Folder):
-    def __init__(self, root: str | os.PathLike[str], unsaved: Mapping[str, str]) -> None:
-        super().__init__(root)
-        self._unsaved = unsaved
-
-    def read(self, canonical: str, max_bytes: int | None = None) -> str:
-        text = self._unsaved.get(canonical)
-        return super().read(canonical, max_bytes) if text is None else text
 
 
 class Checker:
@@ -49,7 +39,7 @@ class Checker:
         vm: str | None = None,
         unsaved: Mapping[str, str] | None = None,
     ) -> None:
-        self.folder: Folder = _EditedFolder(root, unsaved or {})
+        self.folder: Folder = EditedFolder(root, unsaved or {})
         self.files: set[str] = set()
         """All that have been checked, modules and included files too."""
         self._builtins, self._vm, self._limits = list(builtins), vm, Limits()

@@ -7,20 +7,11 @@ from pathlib import Path
 from jostle.editing.json_text import JsonText, Splice
 from jostle.editing.paths import EditError
 from jostle.editing.saving import save_over
-from jostle.files import Folder, decode, parse_json
+from jostle.files import EditedFolder, Folder, decode, parse_json
 from jostle.files.text import encoding_of, read_bytes
 from jostle.scene import Scene, SceneError, read_scene
 from jostle.scene.documents import MAX_FILE_BYTES
 from jostle_api.limits import Limits
-
-
-class _FolderWithDraft(Folder):
-    def __init__(self, file: Path, draft: str) -> None:
-        super().__init__(file.parent)
-        self._name, self._draft = self.locate(file.name), draft
-
-    def read(self, canonical: str, max_bytes: int | None = None) -> str:
-        return self._draft if canonical == self._name else super().read(canonical, max_bytes)
 
 
 class SceneFile:
@@ -70,5 +61,6 @@ class SceneFile:
         return decode(data, self.path.name)
 
     def _load(self, data: bytes) -> Scene:
-        folder, limits = _FolderWithDraft(self.path, self._tidy(data)), Limits()
+        root, limits = self.path.parent, Limits()
+        folder = EditedFolder(root, {Folder(root).locate(self.path.name): self._tidy(data)})
         return read_scene(self.path.name, folder, limits.nodes, limits.nesting)

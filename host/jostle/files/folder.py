@@ -4,7 +4,7 @@ import os
 import posixpath
 import unicodedata
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import cache
 from itertools import islice
 from pathlib import Path, PureWindowsPath
@@ -134,6 +134,18 @@ class Folder:
                     path += "/"
                     folders.append(path)
                 yield path
+
+
+class EditedFolder(Folder):
+    """`unsaved` has texts to read in place of files', by canonical name."""
+
+    def __init__(self, root: str | os.PathLike[str], unsaved: Mapping[str, str]) -> None:
+        super().__init__(root)
+        self._unsaved = unsaved
+
+    def read(self, canonical: str, max_bytes: int | None = None) -> str:
+        text = self._unsaved.get(canonical)
+        return super().read(canonical, max_bytes) if text is None else text
 
 
 def _entries(folder: Path) -> list[os.DirEntry[str]]:

@@ -131,20 +131,20 @@ function collections.remove(map, key)
   end
 end
 
---- How to read any container: where its values are, how many, and its keys unless it is a list.
-function collections.contents(container)
+--- How many values any container holds, and its keys unless it is a list.
+function collections.count_and_keys(container)
   local metatable = metatable_of(container)
   if metatable == List then
-    return container, container.n, nil
+    return container.n, nil
   elseif metatable == Map then
-    return container, #container[KEYS], container[KEYS]
+    return #container[KEYS], container[KEYS]
   end
   local is_array, length = collections.is_array(container)
   if is_array then
-    return container, length, nil
+    return length, nil
   end
   local keys = ordered.keys(container)
-  return container, #keys, keys
+  return #keys, keys
 end
 
 --- A table with the fields of a map that holds only plain values, or else nil.
@@ -183,23 +183,24 @@ local function deep_copy(root, as_collections)
   local copies, queue, done = { [root] = {} }, { root }, 0
   while done < #queue do
     done = done + 1
-    local copy = copies[queue[done]]
-    local values, count, keys = collections.contents(queue[done])
+    local original = queue[done]
+    local copy = copies[original]
+    local count, keys = collections.count_and_keys(original)
     if as_collections and keys then
       copy[KEYS], copy[HAS] = {}, {}
       setmetatable(copy, Map)
     elseif as_collections then
       collections.list(copy, count)
-    elseif count == 0 and not keys and collections.began_as_list(queue[done]) then
+    elseif count == 0 and not keys and collections.began_as_list(original) then
       collections.were_lists[copy] = true
     end
-    records.copied(queue[done], copy)
+    records.copied(original, copy)
     for i = 1, count do
       local key = i
       if keys then
         key = keys[i]
       end
-      local value = rawget(values, key)
+      local value = rawget(original, key)
       if kinds.is_container(value) then
         if not copies[value] then
           copies[value], queue[#queue + 1] = {}, value

@@ -48,7 +48,7 @@ local function add_each(add, list)
   if type(list) ~= "table" or metatable ~= nil and metatable ~= List then
     return false
   end
-  local _, count, keys = collections.contents(list)
+  local count, keys = collections.count_and_keys(list)
   if keys or count == 0 or count > LONGEST_LIST then
     return false
   end

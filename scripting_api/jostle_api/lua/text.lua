@@ -41,7 +41,7 @@ local function show_container(container, walk, depth)
     return "..."
   end
   walk.open[container] = true
-  local values, count, keys = collections.contents(container)
+  local count, keys = collections.count_and_keys(container)
   local is_table = kinds.of(container) == "table" and walk.nothing == "nil"
   local parts = {}
   for i = 1, count do
@@ -52,9 +52,9 @@ local function show_container(container, walk, depth)
     elseif keys then
       local key = type(keys[i]) == "string" and keys[i] or show(keys[i], walk, depth + 1)
       parts[i] = key .. (is_table and " = " or ": ")
-        .. show(rawget(values, keys[i]), walk, depth + 1)
+        .. show(rawget(container, keys[i]), walk, depth + 1)
     else
-      parts[i] = show(rawget(values, i), walk, depth + 1)
+      parts[i] = show(rawget(container, i), walk, depth + 1)
     end
   end
   walk.open[container] = nil

@@ -15,7 +15,8 @@ local vec3 = require("vec3")
 
 local NIL, FALSE, TRUE, NUMBER, STRING, VEC, COLOR = 0, 1, 2, 3, 4, 5, 6
 local NODE, DEPARTED, HIT, LIST, MAP, COMPONENT, OPAQUE = 7, 8, 9, 10, 11, 12, 13
-local REPEATED, RECORD, NUMBERS, LONG_STRING = 14, 15, 16, 256
+local REPEATED, RECORD, NUMBERS = 14, 15, 16
+local LONG_STRING = 256 -- bytes
 local BYTES_A_STEP, BYTES_A_CELL = 32, 16
 local GROW = -1 -- the request that asks Python for a larger buffer
 local LONGEST_VALUE = 8
@@ -75,9 +76,9 @@ local function put_container(value)
   end
   local entry = numbered[value]
   if not entry then
-    local values, count, keys = collections.contents(value)
+    local count, keys = collections.count_and_keys(value)
     keys = keys or count == 0 and not collections.began_as_list(value) and {} or nil
-    entry = { number = #containers, values = values, count = count, keys = keys }
+    entry = { number = #containers, values = value, count = count, keys = keys }
     containers[#containers + 1], numbered[value] = entry, entry
   end
   put_pair(entry.keys and MAP or LIST, entry.number)
