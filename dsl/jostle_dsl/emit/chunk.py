@@ -5,7 +5,6 @@ and `module`, which gives what `use` offers. A plan holds the handlers, which al
 Its `factory` fills an instance's tables, and makes its fns, which other scripts may call.
 """
 
-import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -26,6 +25,7 @@ from jostle_dsl.emit.code import (
 )
 from jostle_dsl.emit.context import Context, Source, Written, write_function
 from jostle_dsl.emit.expressions import Expressions
+from jostle_dsl.emit.fingerprints import describe_initialiser
 from jostle_dsl.emit.handlers import event_names, hook_names, write_handlers
 from jostle_dsl.emit.names import module_value
 from jostle_dsl.emit.statements import Statements
@@ -75,11 +75,11 @@ def emit_chunk(analysis: found.Analysis) -> Chunk:
         behaviors.append(listening)
     if is_bare:
         names = literal([function.name for function in top.functions])
-        module = f"programs.export({member('behaviors', top.name)}, {names})"
+        module = f"programs.export({member('behaviors', top.name)}, {names}, globals)"
     else:
         module = "define_beside(programs.caller)"
     lines.append(
-        fixed(f"return {{behaviors = behaviors, module = function() return ({module}) end}}")
+        fixed(f"return {{behaviors = behaviors, module = function(globals) return {module} end}}")
     )
     return Chunk(render([*map(fixed, _PRELUDE), *_layouts(source), *lines]), behaviors)
 
@@ -111,14 +111,18 @@ def _constants(source: Source) -> list[Line]:
 
 
 def _beside(source: Source) -> list[Line]:
-    """What stands beside the `behavior` blocks. Each instance has its own copy."""
+    """What stands beside the `behavior` blocks, and what points its fns at another such table.
+
+    Each instance has its own copy.
+    """
     top = source.analysis.top
     initialise, call = _initial_values(source, top, "instance, beside")
     inner = [fixed("local beside = {}"), *_functions(source, top), *call]
+    rebind = ", function(...) beside = ... end" if top.functions else ""
     return [
         *initialise,
         fixed("local function define_beside(instance)"),
-        *indented([*inner, fixed("return beside")]),
+        *indented([*inner, fixed(f"return beside{rebind}")]),
         fixed("end"),
     ]
 
@@ -133,7 +137,7 @@ def _behavior(source: Source, behavior: found.Members) -> tuple[list[Line], List
     }
     tables: dict[str, list[Data]] = {
         "handlers": [handler.plan() for handler in handlers],
-        "initialisers": [{"name": var.name, "text": _fingerprint(lines)} for var, lines in late],
+        "initialisers": [describe_initialiser(source.analysis, var) for var, _ in late],
     }
     lines = _array("local handlers = ", [handler.lines for handler in handlers])
     lines += _array("local initialisers = ", [lines for _, lines in late])
@@ -158,10 +162,17 @@ def _factory(source: Source, behavior: found.Members) -> list[Line]:
     tables = "globals, locals, params"
     top = source.analysis.top
     has_beside = behavior is not top and (source.beside or top.modules)
-    beside = "programs.offer(define_beside(instance), globals)" if has_beside else "nil"
+    opening = ["local beside = nil"]
+    rebinding = f"{tables} = ..." if behavior.functions else ""
+    if has_beside:
+        opening = ["local beside, rebind_beside = define_beside(instance)"]
+        rebinding = rebinding and f"{tables}, beside = ..."
+    if has_beside and top.functions:
+        opening.append("programs.offer(beside, globals)")
+        rebinding = f"{tables}, beside = ... rebind_beside(beside)"
     initialise, call = _initial_values(source, behavior, f"instance, beside, {tables}")
-    rebind = f"function(...) {tables} = ... end" if behavior.functions else "nil"
-    inner = [fixed(f"local beside = {beside}"), *_functions(source, behavior), *call]
+    rebind = f"function(...) {rebinding} end" if rebinding else "nil"
+    inner = [*map(fixed, opening), *_functions(source, behavior), *call]
     return [
         *initialise,
         fixed(f"function plan.factory(instance, {tables})"),
@@ -269,9 +280,3 @@ def _initialiser(source: Source, var: found.Var) -> list[Line]:
         context.body.add(value.span, f"{context.place(var)} = ", Expressions(context).value(value))
 
     return write_function(source, value.span, fill).for_any_instance()
-
-
-def _fingerprint(lines: list[Line]) -> str:
-    """The same for two initialisers that differ only in layout and comments."""
-    text = "\n".join(str(line.code) for line in lines)
-    return hashlib.sha256(text.encode()).hexdigest()[:16]

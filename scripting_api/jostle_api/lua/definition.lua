@@ -46,17 +46,28 @@ end
 
 local function define_behavior(owner, code, scope)
   if not scope.params then
-    scope.locals[definition.RESULT] = code.factory()
+    local offered, rebind = code.factory(scope.globals)
+    scope.locals[definition.RESULT] = offered
+    scope.rebind = rebind and function(globals, locals)
+      rebind(locals[definition.RESULT], globals)
+    end
     return
   end
   params.fill(owner, code, scope, code.params)
   params.refuse_undeclared(owner, code, scope)
-  scope.rebind, scope.beside = code.factory(owner, scope.globals, scope.locals, scope.params)
+  local rebind, beside = code.factory(owner, scope.globals, scope.locals, scope.params)
+  scope.rebind = rebind
+  if beside then
+    scope.locals[snapshot.BESIDE] = beside
+  end
   scope.hooks = code.plan.first_hooks
 end
 
 local function define(owner, code, scope)
   (code.language == "lua" and define_lua or define_behavior)(owner, code, scope)
+  if scope.coroutines then
+    scope.locals[snapshot.UNPLACED], scope.coroutines = scope.coroutines, nil
+  end
   scope.origin = snapshot.take(scope)
 end
 
@@ -81,7 +92,7 @@ end
 function definition.recycle(scope)
   scope.instance, scope.code, scope.thread, scope.globals = false, false, false, false
   scope.locals, scope.params, scope.declared, scope.hooks = false, false, false, false
-  scope.rebind, scope.beside, scope.origin, spare = false, false, false, scope
+  scope.rebind, scope.origin, spare = false, false, scope
 end
 
 --- The new scope, or nil and a failure. `owner`, an instance or a module, is left as it was.
@@ -106,15 +117,21 @@ function definition.run(owner, code, globals, locals)
   return ok and scope or nil, failure
 end
 
+--- Handlers read what stands beside their behavior from the instance.
+function definition.take_beside(instance)
+  local beside = instance.locals[snapshot.BESIDE]
+  if beside or instance.beside then
+    instance.beside = beside
+  end
+end
+
 --- Makes a scope the owner's first.
 function definition.accept(owner, scope)
   owner.globals, owner.locals, owner.params = scope.globals, scope.locals, scope.params
   owner.hooks, owner.declared, owner.origin = scope.hooks, scope.declared, scope.origin
   owner.random_a, owner.random_b, owner.loaded = scope.random_a, scope.random_b, true
-  if scope.beside then
-    owner.beside = scope.beside
-  end
   if scope.code.plan then
+    definition.take_beside(owner)
     behaviors.begin(owner, scope.code.plan)
   end
 end

@@ -8,6 +8,7 @@ local motion = require("node_motion")
 local platform = require("platform")
 local state = require("state")
 local text = require("text")
+local top_level = require("top_level")
 local vec3 = require("vec3")
 local world_pose = require("world_pose")
 
@@ -190,7 +191,9 @@ function fast.log(generic)
     for i = 1, select("#", ...) do
       parts[i] = text.show(parts[i])
     end
-    generic(instance, table.concat(parts, " "))
+    if not top_level.is_silent then
+      generic(instance, table.concat(parts, " "))
+    end
   end
 end
 

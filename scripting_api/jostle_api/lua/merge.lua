@@ -3,9 +3,9 @@
 --
 -- `was` and `now` are the snapshots of the old top level and of the new.
 
-local begun = require("safe_base").begun
+local baseline = require("baseline")
+local changes = require("changes")
 local collections = require("collections")
-local kinds = require("kinds")
 local make_recipe = require("merge_recipe")
 local notes = require("merge_notes")
 local snapshot = require("snapshot")
@@ -13,58 +13,31 @@ local twins = require("twins")
 
 local METATABLE, metatable_of = snapshot.METATABLE, debug.getmetatable
 local KEYS, HAS = collections.KEYS, collections.HAS
+local is_unchanged = changes.is_unchanged
 
 local merge = {}
 
 --- What the merges of one reload share.
-function merge.begin()
+function merge.begin(baselines)
   return {
     recipes = {}, -- by the new shape, then the old
-    live_of = {}, -- a fresh table of a module → the live one that it stands for
+    live_of = {}, -- a fresh table that other files may hold → the live one that it stands for
     merged = {}, -- three values for each merge: its pairs of functions, and the two snapshots
-    registered = {}, -- the fresh tables that other files' top levels put into a module
+    newer = {}, -- old function → new, for those that no snapshot holds
+    baselines = baselines, -- by owner, if a module has state: see baseline.lua
+    baseline_pairings = {},
+    is_named = {}, -- with baselines, the tables and functions that the new snapshots hold
     notes = {},
     changed_captures = false,
   }
-end
-
---- Whether a value is still what it was. Vectors and colours count by their contents.
-local function is_unchanged(value, initial)
-  if rawequal(value, initial) then
-    local kind = type(value)
-    return kind ~= "function" and kind ~= "thread" or not begun[value]
-  elseif type(value) == "number" then
-    return value ~= value and type(initial) == "number" and initial ~= initial
-  end
-  local kind = kinds.of(value)
-  return (kind == "vec" or kind == "color") and kind == kinds.of(initial) and value == initial
-end
-
-local function was_changed(was, objects)
-  local shape = was.shape
-  for _, object in ipairs(objects) do
-    local live, slot_of = was[shape.home[object]], shape.slot_of[object]
-    for key in next, live do
-      if not slot_of[key] then
-        return true
-      end
-    end
-    for slot = shape.first[object], shape.last[object] do
-      local key = shape.key[slot]
-      if key ~= METATABLE and not is_unchanged(rawget(live, key), was[slot]) then
-        return true
-      end
-    end
-  end
-  return false
 end
 
 --- Whether a table stays as it is: a list is one value, with all that has no other place than in
 --- it. The answer is worked out before the first write to any of that.
 local function is_kept(pair, was)
   if pair.judged ~= was then
-    pair.is_kept = pair.parent and is_kept(pair.parent, was)
-      or pair.is_list and was_changed(was, pair.contents)
+    pair.is_kept = pair.parent and pair.key ~= METATABLE and is_kept(pair.parent, was)
+      or pair.is_list and changes.in_tables(was, pair.contents)
     pair.judged = was
   end
   return pair.is_kept
@@ -87,8 +60,22 @@ local function merge_field(plan, scope, pair, field, was, initial)
   end
 end
 
+local function is_edited(scope, object, key, old_initial, initial)
+  return not is_unchanged(initial, old_initial)
+    and not (scope.baseline and baseline.is_unedited(scope.baseline, object, key, initial))
+end
+
+local function merge_fields(plan, scope, pair, fields, was, now)
+  for i = 1, #fields do
+    local field = fields[i]
+    if is_edited(scope, pair.old, field.key, was[field.was], now[field.now]) then
+      merge_field(plan, scope, pair, field, was, now[field.now])
+    end
+  end
+end
+
 local function merge_table(plan, scope, pair, was, now)
-  local live, fields, functions = was[pair.was], pair.fields, pair.function_fields
+  local live, functions = was[pair.was], pair.function_fields
   if functions[1] and not is_kept(pair, was) then
     for i = 1, #functions do
       local field = functions[i]
@@ -97,15 +84,12 @@ local function merge_table(plan, scope, pair, was, now)
       end
     end
   end
-  for i = 1, #fields do
-    local field = fields[i]
-    -- Where the initial value was not edited, there is nothing to take.
-    if not is_unchanged(now[field.now], was[field.was]) then
-      merge_field(plan, scope, pair, field, was, now[field.now])
-    end
+  merge_fields(plan, scope, pair, pair.fields, was, now)
+  if pair.items and not changes.in_items(was, live, pair.items) then
+    merge_fields(plan, scope, pair, pair.items, was, now)
   end
   local field = pair.metatable
-  if field and not is_kept(pair, was) and rawequal(metatable_of(live), was[field.was]) then
+  if field and rawequal(metatable_of(live), was[field.was]) then
     debug.setmetatable(live, now[field.now])
   end
 end
@@ -129,18 +113,20 @@ local function mend_key_order(map, fresh_keys)
 end
 
 -- A closure that the top level made keeps its captured variables as a table keeps its fields.
-local function merge_closures(closures, was, now)
+local function merge_closures(scope, closures, was, now)
   local shape, joined = now.shape, {}
   for _, closure in ipairs(closures) do
-    local new = now[shape.home[closure.new]]
+    local new, pair = now[shape.home[closure.new]], closure.pair
+    local is_paired = pair and not (pair.may_have_moved and is_kept(pair.parent, was))
     for slot = shape.first[closure.new], shape.last[closure.new] do
-      local old_slot = closure.old and was.shape.slot_of[closure.old][shape.key[slot]]
+      local old_slot = is_paired and was.shape.slot_of[pair.old][shape.key[slot]]
       local cell = debug.upvalueid(new, shape.upvalue[slot])
       debug.setupvalue(new, shape.upvalue[slot], now[slot])
       if old_slot and not joined[cell] then
-        local old, index = was[was.shape.home[closure.old]], was.shape.upvalue[old_slot]
+        local old, index = was[pair.was], was.shape.upvalue[old_slot]
         joined[cell] = { old, index }
-        if is_unchanged(select(2, debug.getupvalue(old, index)), was[old_slot]) then
+        if is_unchanged(select(2, debug.getupvalue(old, index)), was[old_slot])
+          and is_edited(scope, pair.old, shape.key[slot], was[old_slot], now[slot]) then
           debug.setupvalue(old, index, now[slot])
         end
       end
@@ -158,7 +144,7 @@ local function merge_closures(closures, was, now)
 end
 
 --- Points the snapshot, and the fresh tables that come into use, at live tables.
-local function translate(plan, recipe, was, now)
+local function translate(plan, scope, recipe, was, now)
   local shape, live_of = now.shape, plan.live_of
   for _, slot in ipairs(shape.table_slots) do
     local live_slot = recipe.live_slot[shape.target[slot]]
@@ -179,15 +165,15 @@ local function translate(plan, recipe, was, now)
   end
   if #recipe.closures > 0 then
     plan.changed_captures = true
-    merge_closures(recipe.closures, was, now)
+    merge_closures(scope, recipe.closures, was, now)
   end
 end
 
 local function recipe_for(plan, was, old_code, scope)
-  local shape = (scope.origin or scope.model.values).shape
-  local recipes, key = plan.recipes[shape] or {}, was and was.shape or "first"
-  recipes[key] = recipes[key] or make_recipe(was, old_code, shape, scope.code, plan.live_of)
-  plan.recipes[shape] = recipes
+  local now = scope.origin or scope.model.values
+  local recipes, key = plan.recipes[now.shape] or {}, was and was.shape or "first"
+  recipes[key] = recipes[key] or make_recipe(was, old_code, now, scope.code, plan.live_of)
+  plan.recipes[now.shape] = recipes
   return recipes[key]
 end
 
@@ -203,9 +189,18 @@ local function rearrange_variables(recipe, was)
   end
 end
 
+local function note_names(plan, now)
+  for i = 1, plan.baselines and now.shape.count or 0 do
+    plan.is_named[now[now.shape.home[i]]] = true
+  end
+end
+
 --- Merges a fresh scope into its live owner, whose `program` is still the old code.
 function merge.run(plan, owner, scope)
-  local was = owner.origin
+  local was, base = owner.origin, plan.baselines and plan.baselines[owner]
+  if base then
+    scope.baseline = baseline.link(plan, was, base)
+  end
   local recipe = recipe_for(plan, was, owner.program, scope)
   local now = scope.origin or twins.snapshot(scope, recipe.unpaired)
   local tables = recipe.tables
@@ -213,7 +208,7 @@ function merge.run(plan, owner, scope)
   for i = 1, #tables do
     tables[i].fresh = now[tables[i].now]
   end
-  translate(plan, recipe, was, now)
+  translate(plan, scope, recipe, was, now)
   for i = 1, #tables do
     merge_table(plan, scope, tables[i], was, now)
   end
@@ -222,23 +217,27 @@ function merge.run(plan, owner, scope)
     if pair.kind == "map" then
       mend_key_order(was[pair.was], pair.fresh[KEYS])
     end
-    if not owner.node or plan.registered[pair.fresh] then
+    if not owner.node or plan.baselines and scope.origin then
       plan.live_of[pair.fresh] = was[pair.was]
     end
   end
   local merged, count = plan.merged, #plan.merged
   merged[count + 1], merged[count + 2], merged[count + 3] = recipe.functions, was, now
   owner.origin = now
+  note_names(plan, now)
   if scope.code.language == "lua" then
     debug.setmetatable(owner.globals, scope.code.environment)
   end
   if scope.rebind then
-    scope.rebind(owner.globals, owner.locals, owner.params)
+    scope.rebind(owner.globals, owner.locals, owner.params, owner.locals[snapshot.BESIDE])
   end
 end
 
 --- Gives each old function among the keys of `newer` its new version.
 function merge.find_newer(plan, newer)
+  for old, new in pairs(plan.newer) do
+    newer[old] = new
+  end
   local merged = plan.merged
   for at = 1, #merged, 3 do
     local functions, was, now = merged[at], merged[at + 1], merged[at + 2]
@@ -253,34 +252,8 @@ end
 
 --- Points a scope that has no live one to merge into at the live modules.
 function merge.adopt(plan, scope)
-  translate(plan, recipe_for(plan, nil, nil, scope), nil, scope.origin)
-end
-
---- What other files' top levels have put into a fresh module's tables, such as `kinds.bat = Bat`.
-function merge.find_additions(plan, scope, additions)
-  local now = scope.origin
-  for object, slot in ipairs(now.shape.home) do
-    local fresh, slot_of = now[slot], now.shape.slot_of[object]
-    for key, value in next, type(fresh) == "table" and fresh or {} do
-      if type(key) ~= "number" and not rawequal(now[slot_of[key]], value) then
-        additions[#additions + 1] = { fresh, key, value }
-        if type(value) == "table" then
-          plan.registered[value] = true
-        end
-      end
-    end
-  end
-end
-
---- Puts those into the live module too. An entry that it has already stays, unless it is code.
-function merge.carry_additions(plan, additions)
-  for _, addition in ipairs(additions) do
-    local fresh, key, value = addition[1], addition[2], addition[3]
-    local live = plan.live_of[fresh] or fresh
-    if rawget(live, key) == nil or type(value) == "function" or live == fresh then
-      rawset(live, key, plan.live_of[value] or value)
-    end
-  end
+  translate(plan, scope, recipe_for(plan, nil, nil, scope), nil, scope.origin)
+  note_names(plan, scope.origin)
 end
 
 return merge

@@ -2,6 +2,7 @@
 
 local collections = require("collections")
 local RESULT = require("definition").RESULT
+local MEMBERS = require("snapshot").MEMBERS
 local text = require("text")
 
 local notes = {}
@@ -18,7 +19,8 @@ end
 local function path_of(pair, key)
   local path = ""
   while pair do
-    if key == collections.KEYS or key == collections.HAS then
+    local is_member = not pair.parent and key == MEMBERS
+    if key == collections.KEYS or key == collections.HAS or is_member then
       return ""
     elseif type(key) == "number" then
       path = "[" .. text.show(key) .. "]" .. path

@@ -1,9 +1,11 @@
 -- The steps of a merge, worked out once for all the instances that go from one shape to another.
 
+local keys = require("merge_keys")
 local pairing = require("pairing")
 local snapshot = require("snapshot")
 
 local GLOBALS, LOCALS, METATABLE = snapshot.GLOBALS, snapshot.LOCALS, snapshot.METATABLE
+local HAS = require("collections").HAS
 
 -- Putting `local` before a variable, or taking it away, does not make it another variable.
 local function find_moves(old, new)
@@ -33,34 +35,40 @@ local function find_stale(old, new, moves)
   return stale
 end
 
---- Has the new shape name live tables where it has fresh ones as keys. Returns the keys before.
-local function translate_keys(job, was, live_of)
-  local shape, replaced = job.new, {}
-  for object = 1, shape.count do
-    for slot = shape.first[object], shape.last[object] do
-      local key, pair = shape.key[slot], job.by_new[shape.key_object[slot]]
-      local live = type(key) == "table" and (pair and was[job.old.home[pair.old]] or live_of[key])
-      if live then
-        shape.key[slot], shape.slot_of[object][live], shape.slot_of[object][key] = live, slot, nil
-        replaced[slot] = key
-      end
-    end
+local function forgotten_in(root, stale)
+  local names = {}
+  for _, each in ipairs(stale) do
+    names[each[2]] = each[1] == root or names[each[2]]
   end
-  return replaced
+  return names
 end
 
 local function holds_function(shape, slot)
   return shape.kind[shape.target[slot]] == "function"
 end
 
+local function count_items(shape, object)
+  local count = 0
+  while shape.slot_of[object][count + 1] do
+    count = count + 1
+  end
+  return count
+end
+
 --- Gives a pair each field of either version, with its slot in the old snapshot and in the new.
-local function list_fields(job, pair, keeps_removed)
+local function list_fields(job, pair, keeps_removed, forgotten)
   local old, new = job.old, job.new
   pair.fields, pair.function_fields = {}, {}
+  -- The items of a table that has named fields too are one value, as a list is.
+  local item_count = pair.kind == "table" and not pair.is_list and pair.key ~= HAS
+    and math.max(count_items(old, pair.old), count_items(new, pair.new)) or 0
+  pair.items = item_count > 0 and {}
   local function add(key, was, now)
     local field = { key = key, was = was or false, now = now or false }
     if key == METATABLE then
       pair.metatable = field
+    elseif type(key) == "number" and key >= 1 and key <= item_count and key % 1 == 0 then
+      pair.items[key] = field
     else
       -- Most fields are functions, which need the least thought.
       local is_function = holds_function(old, was) and holds_function(new, now)
@@ -68,7 +76,8 @@ local function list_fields(job, pair, keeps_removed)
     end
   end
   for slot = new.first[pair.new], new.last[pair.new] do
-    add(new.key[slot], pairing.old_slot(job, pair.old, new.key[slot]), slot)
+    local key = new.key[slot]
+    add(key, not forgotten[key] and pairing.old_slot(job, pair.old, key), slot)
   end
   for slot = old.first[pair.old], old.last[pair.old] do
     if not new.slot_of[pair.new][old.key[slot]] and not keeps_removed then
@@ -82,10 +91,11 @@ local function sort_pairs(job, recipe, language)
     local kind = job.new.kind[pair.new]
     pair.was, pair.now, pair.kind = job.old.home[pair.old], job.new.home[pair.new], kind
     if kind == "function" or kind == "closure" then
-      table.insert(recipe.functions, pair)
+      recipe.functions[#recipe.functions + 1] = not pair.may_have_moved and pair or nil
     else
       -- New code cannot see a local that it no longer declares, but a closure made earlier can.
-      list_fields(job, pair, language == "lua" and pair.new == LOCALS)
+      local keeps_removed = language == "lua" and pair.new == LOCALS
+      list_fields(job, pair, keeps_removed, forgotten_in(pair.new, recipe.stale))
       table.insert(recipe.tables, pair)
       recipe.live_slot[pair.new] = pair.was
     end
@@ -93,7 +103,8 @@ local function sort_pairs(job, recipe, language)
 end
 
 --- `was` is the old snapshot of any one of the instances, or nil for a scope with no live one.
-return function(was, old_code, shape, code, live_of)
+return function(was, old_code, now, code, live_of)
+  local shape = now.shape
   local moves = was and find_moves(old_code, code) or {}
   local job = was and pairing.run(was.shape, shape, moves)
     or { new = shape, pairs = {}, by_new = {} }
@@ -101,12 +112,12 @@ return function(was, old_code, shape, code, live_of)
     moves = moves, stale = was and find_stale(old_code, code, moves) or {},
     tables = {}, functions = {}, live_slot = {}, unpaired = {}, closures = {},
   }
-  shape.replaced_keys = shape.replaced_keys or translate_keys(job, was, live_of)
+  keys.match(job, was, now, live_of)
   sort_pairs(job, recipe, code.language)
   for object, kind in ipairs(shape.kind) do
     local pair = job.by_new[object]
     if kind == "closure" then
-      table.insert(recipe.closures, { new = object, old = pair and pair.old })
+      table.insert(recipe.closures, { new = object, pair = pair })
     elseif kind ~= "function" and not pair then
       table.insert(recipe.unpaired, object)
     end

@@ -67,9 +67,26 @@ local function can_pair(job, old, new)
     and family(job.old, old) == family(job.new, new)
 end
 
+local function is_resized(job, pair)
+  return item_count(job.old, pair.old) ~= item_count(job.new, pair.new)
+end
+
+local function is_local(pair, key)
+  return pair.key == key and pair.parent.new == snapshot.LOCALS
+end
+
+local function has_place(job, pair)
+  return not is_local(pair, snapshot.UNPLACED)
+    and not (is_local(pair, snapshot.MEMBERS) and is_resized(job, pair))
+end
+
 local function link(job, pair)
   job.by_old[pair.old], job.by_new[pair.new], job.pairs[#job.pairs + 1] = pair, pair, pair
-  pair.is_list = pair.key ~= HAS and is_list(job, pair.old, pair.new)
+  pair.is_list = pair.key ~= HAS and not is_local(pair, snapshot.MEMBERS)
+    and is_list(job, pair.old, pair.new)
+  -- Once a list has gained or lost items, the one in the same place may be another.
+  pair.may_have_moved = pair.parent and pair.key ~= METATABLE and pair.parent.may_have_moved
+    or pair.is_list and job.old.kind[pair.old] == "table" and is_resized(job, pair)
   table.insert(pair.is_list and job.lists or job.named, pair)
 end
 
@@ -87,7 +104,7 @@ local function link_fields(job, parent)
       old = job.old.target[pairing.old_slot(job, parent.old, key)], new = new.target[slot],
       parent = parent, key = key,
     }
-    if can_pair(job, pair.old, pair.new) then
+    if can_pair(job, pair.old, pair.new) and has_place(job, pair) then
       if job.old_names[pair.old] == 1 or job.new_names[pair.new] == 1 then
         link(job, pair)
       else

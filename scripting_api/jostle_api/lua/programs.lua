@@ -5,6 +5,7 @@ local budget = require("budget")
 local failures = require("failures")
 local kinds = require("kinds")
 local params = require("params")
+local platform = require("platform")
 local safe_base = require("safe_base")
 local sandbox = require("sandbox")
 local top_level = require("top_level")
@@ -29,6 +30,17 @@ local function note_defaults(globals, key, value)
   end
 end
 
+--- What makes a Lua file's functions for an instance. Lua 5.2 would give several instances the same
+--- closure if it had the same upvalues, and a reload could not tell whose it was.
+function programs.factory(chunk)
+  local function new_factory()
+    return (chunk(budget.steps, budget.exceeded, safe_base.pass, safe_base.writable))
+  end
+  return platform.has_jit and new_factory() or function(globals, locals, bound)
+    return new_factory()(globals, locals, bound)
+  end
+end
+
 local function run_chunk(file)
   local chunk, problem = load(file.lua, file.chunk, "t", {})
   if not chunk then
@@ -37,7 +49,7 @@ local function run_chunk(file)
   elseif file.language == "behavior" then
     return chunk(require)
   end
-  return chunk(budget.steps, budget.exceeded, safe_base.pass, safe_base.writable)
+  return (programs.factory(chunk))
 end
 
 --- Python's description of a file, with its chunk loaded: `module` and each of `programs` is the

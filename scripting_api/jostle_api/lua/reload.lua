@@ -1,6 +1,7 @@
 -- A reload in two acts. `try` runs every affected top level on fresh tables and touches nothing
 -- live; only if all of them succeed does the host call `commit`.
 
+local baseline = require("baseline")
 local definition = require("definition")
 local dispatch = require("dispatch")
 local instances = require("instances")
@@ -10,10 +11,12 @@ local modules = require("modules")
 local ordered = require("ordered")
 local platform = require("platform")
 local programs = require("programs")
+local registrations = require("registrations")
 local schedule = require("schedule")
 local snapshot = require("snapshot")
 local sweep = require("sweep")
 local timers = require("timers")
+local top_level = require("top_level")
 local twins = require("twins")
 
 local reload = {}
@@ -61,8 +64,8 @@ local function try_files(trial, files)
 end
 
 -- The nodes that params name are looked up on a copy, as a new node may yet be taken back.
-local function run_with_new_params(trial, instance, code)
-  local given, references, edit = instance.given, instance.references, trial.regiven[instance.id]
+local function run_top_level(instance, code, edit)
+  local given, references = instance.given, instance.references
   instance.given, instance.references = edit and edit.given or given, references and {}
   for key, node in pairs(references or {}) do
     instance.references[key] = node
@@ -78,11 +81,11 @@ end
 local function try_instance(trial, instance)
   local code = trial.codes[instance.program.id] or instance.program
   if code.factory and #trial.failures < MAX_FAILURES then
-    local model, is_regiven = trial.models[code], trial.regiven[instance.id]
-    local scope, failure = model and not is_regiven and twins.scope(model, instance), nil
+    local model, edit = trial.models[code], trial.regiven[instance.id]
+    local scope, failure = model and not edit and twins.scope(model, instance), nil
     if not scope then
-      scope, failure = run_with_new_params(trial, instance, code)
-      if scope and model == nil and not is_regiven then
+      scope, failure = run_top_level(instance, code, edit)
+      if scope and model == nil and not edit then
         trial.models[code] = twins.model(scope, instance.given) or false
       end
     end
@@ -96,6 +99,7 @@ end
 local function try_top_levels(trial, affected, added)
   for path in ordered.pairs(affected) do
     if modules.loaded[path] then
+      trial.module_paths[#trial.module_paths + 1] = path
       local ok, failure = dispatch.protect(nil, modules.require, path)
       if not ok then
         note_failure(trial, failure, path)
@@ -117,15 +121,55 @@ local function try_top_levels(trial, affected, added)
   end
 end
 
+--- Calls `run(...)` while `require` gives the trial's own fresh modules.
+local function with_fresh_modules(trial, run, ...)
+  modules.trial, top_level.is_silent = trial, trial.is_baseline
+  local ok, result = pcall(run, ...)
+  modules.trial, top_level.is_silent = nil, false
+  if not ok then
+    error(result, 0)
+  end
+  return result
+end
+
+local function try_all(trial, paths, added)
+  trial.scopes, trial.order, trial.module_paths, trial.instances = {}, {}, {}, {}
+  trial.added, trial.failures, trial.models = {}, {}, {}
+  with_fresh_modules(trial, try_top_levels, trial, with_users(paths), added)
+end
+
+local function take_baseline(trial)
+  local old = { files = {}, scopes = {}, order = {}, is_baseline = true }
+  trial.baselines = with_fresh_modules(old, baseline.take, trial, function(path)
+    dispatch.protect(nil, modules.require, path)
+  end, function(instance)
+    return (run_top_level(instance, instance.program))
+  end)
+  trial.old_registrations = registrations.find(old.order)
+  trial.new_registrations = registrations.find(trial.order)
+end
+
+local function try_edits(trial, paths, added)
+  try_all(trial, paths, added)
+  local with_state = baseline.modules_with_state(trial)
+  if with_state[1] and trial.failures[1] then
+    -- A top level may need what that of a file which was not edited puts into a module.
+    for _, path in ipairs(with_state) do
+      paths[#paths + 1] = path
+    end
+    try_all(trial, paths, added)
+  end
+  if with_state[1] and not trial.failures[1] then
+    take_baseline(trial)
+  end
+end
+
 --- `files` are the changed ones, `stale` the paths of others to run again, and `added` and
 --- `dropped` the instances of behaviors that a file or a node has gained or lost. Each of
 --- `regiven` is an instance's id, its params in the scene, and the edited ones' names. Returns the
 --- failures.
 function reload.try(files, stale, added, dropped, regiven)
-  local trial = {
-    files = {}, codes = {}, scopes = {}, order = {}, instances = {}, added = {}, dropped = {},
-    failures = {}, regiven = {}, models = {},
-  }
+  local trial = { files = {}, codes = {}, dropped = {}, failures = {}, regiven = {} }
   for _, edit in ipairs(regiven) do
     trial.regiven[edit[1]] = { given = edit[2], names = edit[3] }
   end
@@ -137,21 +181,13 @@ function reload.try(files, stale, added, dropped, regiven)
   end
   try_files(trial, files)
   if #trial.failures == 0 then
-    modules.trial = trial
-    local ok, problem = pcall(try_top_levels, trial, with_users(stale), added)
-    modules.trial = nil
-    if not ok then
-      error(problem, 0)
-    end
+    try_edits(trial, stale, added)
   end
   pending = #trial.failures == 0 and trial or nil
   return trial.failures
 end
 
-local function commit_modules(trial, plan, additions)
-  for _, scope in ipairs(trial.order) do
-    merge.find_additions(plan, scope, additions)
-  end
+local function commit_modules(trial, plan)
   for _, scope in ipairs(trial.order) do
     local module = scope.instance
     if module.loaded then
@@ -183,9 +219,7 @@ local function commit_instance(plan, scope)
     merge.run(plan, instance, scope)
     instance.hooks = scope.code.language == "lua" and instance.globals or scope.hooks
     instance.declared = scope.declared
-    if scope.beside or instance.beside then
-      instance.beside = scope.beside
-    end
+    definition.take_beside(instance)
     sweep.look_through_owner(plan.sweep, instance)
   end
   instance.suspended, instance.failures = false, 0
@@ -211,9 +245,9 @@ local function resume(scope, notes)
 end
 
 local function commit()
-  local trial, plan, additions = pending, merge.begin(), {}
+  local trial, plan = pending, merge.begin(pending.baselines)
   plan.sweep = sweep.begin()
-  commit_modules(trial, plan, additions)
+  commit_modules(trial, plan)
   for id in pairs(trial.dropped) do
     instances.detach(instances.by_id[id])
   end
@@ -224,7 +258,9 @@ local function commit()
   for _, scope in ipairs(trial.instances) do
     commit_instance(plan, scope)
   end
-  merge.carry_additions(plan, additions)
+  if trial.baselines then
+    registrations.merge(plan, trial.old_registrations, trial.new_registrations)
+  end
   for _, code in pairs(trial.codes) do
     schedule.program_changed(programs.install(code))
   end
@@ -234,7 +270,7 @@ local function commit()
       instances.register(scope.instance)
     end
   end
-  local changed_captures = sweep.finish(plan.sweep, function(newer)
+  local changed_captures = sweep.finish(plan.sweep, trial.order[1] ~= nil, function(newer)
     merge.find_newer(plan, newer)
   end) or plan.changed_captures
   trial.notes = merge_notes.sorted(plan)

@@ -26,7 +26,7 @@ local safe = {
   functions = base,
   -- What `pairs` shows of a read-only library.
   contents_of = {},
-  -- Coroutines that have begun, and the functions that wrap them: a reload must keep these.
+  -- Coroutines and iterators that have begun: a reload must keep these.
   begun = setmetatable({}, { __mode = "k" }),
 }
 
@@ -133,8 +133,18 @@ function base.xpcall(fn, handler, ...)
   end, ...))
 end
 
-local coroutines = { create = coroutine.create, status = coroutine.status }
+local coroutines = { status = coroutine.status }
 safe.coroutine = coroutines
+
+function coroutines.create(fn)
+  check_type("create", "function", fn)
+  local scope = top_level.scope
+  if scope then
+    scope.coroutines = scope.coroutines or {}
+    table.insert(scope.coroutines, fn)
+  end
+  return (coroutine.create(fn))
+end
 
 -- Each coroutine that resumes another takes some of the machine's stack, which LuaJIT never checks.
 local MAX_NESTED = 60
@@ -171,7 +181,7 @@ end
 
 function coroutines.wrap(fn)
   check_type("wrap", "function", fn)
-  local thread = coroutine.create(fn)
+  local thread = coroutines.create(fn)
   local function wrapper(...)
     safe.begun[wrapper] = true
     -- Not a tail call, which would drop the caller's frame from an error.

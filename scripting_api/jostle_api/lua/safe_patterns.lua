@@ -1,10 +1,12 @@
 -- find, match, gmatch and gsub. Lua's own cannot be stopped, so they get only the searches that are
 -- sure to end soon; the others are matched with counted steps.
 
+local begun = require("safe_base").begun
 local budget = require("budget")
 local counted = require("counted_match")
 local items_of = require("pattern_items")
 local meter = require("meter")
+local top_level = require("top_level")
 
 local find, match, gmatch, gsub = string.find, string.match, string.gmatch, string.gsub
 
@@ -65,16 +67,22 @@ function patterns.match(subject, pattern, init)
   return match(subject, pattern, init)
 end
 
+local function noting_use(iterator)
+  local function noting()
+    begun[noting] = true
+    return iterator()
+  end
+  return noting
+end
+
 function patterns.gmatch(subject, pattern)
   -- Here a leading ^ is no anchor.
   if type(pattern) == "string" and pattern:byte() == ("^"):byte() then
     pattern = "%" .. pattern
   end
   local items = if_slow(subject, pattern)
-  if items then
-    return counted.gmatch(tostring(subject), items)
-  end
-  return gmatch(subject, pattern)
+  local iterator = items and counted.gmatch(tostring(subject), items) or gmatch(subject, pattern)
+  return top_level.scope and noting_use(iterator) or iterator
 end
 
 -- Calls of gsub under way, and some that an error ended. LuaJIT does not notice when callbacks that

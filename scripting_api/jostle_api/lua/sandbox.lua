@@ -17,6 +17,15 @@ function sandbox.is_private_library(value)
   return private_libraries[value] == true
 end
 
+--- A new table, which is a private copy of a library if `t` is one.
+function sandbox.empty_like(t)
+  local empty = {}
+  if private_libraries[t] then
+    private_libraries[setmetatable(empty, debug.getmetatable(t))] = true
+  end
+  return empty
+end
+
 local function current_scope()
   return top_level.scope or dispatch.current()
 end

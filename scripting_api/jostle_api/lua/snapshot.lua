@@ -12,6 +12,7 @@
 local failures = require("failures")
 local kinds = require("kinds")
 local new_table = require("platform").new_table
+local order_members = require("member_order")
 local ordered = require("ordered")
 
 local is_container, kind_of, metatable_of = kinds.is_container, kinds.of, debug.getmetatable
@@ -23,6 +24,10 @@ local snapshot = {
   GLOBALS = 1,
   LOCALS = 2,
   METATABLE = METATABLE, -- the key of the slot that holds a table's metatable
+  -- Keys of the locals that no variable has, for what a snapshot would not reach otherwise.
+  BESIDE = true, -- what stands beside a behavior
+  MEMBERS = 0, -- tables and functions that are only keys
+  UNPLACED = false, -- coroutines' functions, and members that cannot be told apart: never paired
 }
 
 local PARAMS = 3
@@ -58,9 +63,12 @@ local function is_own_table(value)
   return is_container(value) and not module_owned[value]
 end
 
+function snapshot.is_scripts_function(value)
+  return type(value) == "function" and failures.is_users(debug.getinfo(value, "S").source)
+end
+
 local function is_own_function(value)
-  return type(value) == "function" and not module_owned[value]
-    and failures.is_users(debug.getinfo(value, "S").source)
+  return not module_owned[value] and snapshot.is_scripts_function(value)
 end
 
 local function describe(roots)
@@ -68,7 +76,7 @@ local function describe(roots)
     roots = #roots, count = 0, slots = #roots, kind = {}, home = {}, first = {}, last = {},
     slot_of = {}, key = {}, target = {}, upvalue = {}, table_slots = {}, key_object = {},
   }
-  local values, number_of = { shape = shape }, {}
+  local values, number_of, missed = { shape = shape }, {}, {}
 
   local function store(slot, value)
     if not number_of[value] and (is_own_table(value) or is_own_function(value)) then
@@ -113,6 +121,21 @@ local function describe(roots)
   end
   for slot, key in pairs(shape.key) do
     shape.key_object[slot] = number_of[key]
+    if not number_of[key] and (is_own_table(key) or is_own_function(key)) then
+      missed[key] = true
+    end
+  end
+  return values, missed
+end
+
+local function describe_scope(scope)
+  local locals = scope.locals
+  local values, missed = describe({ scope.globals, locals, scope.params })
+  while next(missed) do
+    locals[snapshot.MEMBERS] = locals[snapshot.MEMBERS] or {}
+    locals[snapshot.UNPLACED] = locals[snapshot.UNPLACED] or {}
+    order_members(missed, locals[snapshot.MEMBERS], locals[snapshot.UNPLACED])
+    values, missed = describe({ scope.globals, locals, scope.params })
   end
   return values
 end
@@ -140,6 +163,9 @@ end
 local function fits(shape, values, slot, value)
   local target = shape.target[slot]
   if not target then
+    if type(value) == "function" then
+      return shape.borrower[slot] and (module_owned[value] or not is_own_function(value))
+    end
     return type(value) ~= "table" or shape.holds_table[slot] and not is_own_table(value)
   elseif shape.home[target] ~= slot then
     return rawequal(value, values[shape.home[target]])
@@ -152,16 +178,34 @@ local function fits(shape, values, slot, value)
 end
 
 --- Lists what a merge or a sweep would otherwise pick out anew for each instance.
-local function index_shape(shape)
+local function index_shape(shape, values)
   shape.holds_table, shape.tables, shape.closures = {}, {}, {}
+  shape.borrower = {} -- the slot of a builtin or of a module's function → the object that has it
   for object, kind in ipairs(shape.kind) do
     if kind ~= "function" then
       table.insert(kind == "closure" and shape.closures or shape.tables, object)
+    end
+    for slot = shape.first[object], shape.last[object] do
+      shape.borrower[slot] = type(values[slot]) == "function" and not shape.target[slot] and object
+        or nil
     end
   end
   for _, slot in ipairs(shape.table_slots) do
     shape.holds_table[slot] = true
   end
+end
+
+--- Whether two tables of the shape are one table here, as `own = params.x and {} or usual` can be.
+local function has_fewer_tables(shape, values)
+  local seen = {}
+  for i = shape.roots + 1, #shape.tables do
+    local t = values[shape.home[shape.tables[i]]]
+    if seen[t] then
+      return true
+    end
+    seen[t] = true
+  end
+  return false
 end
 
 --- The snapshot of this scope, if it has this shape.
@@ -181,6 +225,10 @@ local function fill(shape, scope)
       values[slot] = value
     end
   end
+  local may_vary = scope.code.language == "lua" and not scope.code.functions
+  if may_vary and shape.tables[shape.roots + 2] and has_fewer_tables(shape, values) then
+    return nil
+  end
   return values
 end
 
@@ -193,9 +241,9 @@ function snapshot.take(scope)
       return values
     end
   end
-  local values = describe({ scope.globals, scope.locals, scope.params })
+  local values = describe_scope(scope)
   local shape = values.shape
-  index_shape(shape)
+  index_shape(shape, values)
   -- With its own tables or functions as keys, it fits no other instance.
   if next(shape.key_object) == nil then
     table.insert(shapes, 1, shape)

@@ -95,6 +95,18 @@ function sweep.look_through_owner(job, owner)
   end
 end
 
+--- A file that was not run again may hold, as initial values, the functions of a module that was.
+local function look_at_borrowed(job, origin)
+  local shape = origin.shape
+  for slot, object in next, shape.borrower do
+    local holder, key, fn = origin[shape.home[object]], shape.key[slot], origin[slot]
+    note(job, origin, slot, fn)
+    if type(holder) == "table" and rawequal(rawget(holder, key), fn) then
+      note(job, holder, key, fn)
+    end
+  end
+end
+
 local function replace(holder, key, old, new)
   if type(holder) == "function" then
     debug.setupvalue(holder, key, new)
@@ -108,9 +120,12 @@ end
 
 --- `find_newer(functions)` fills in each one's new version. Returns whether a variable that a
 --- closure has captured was changed.
-function sweep.finish(job, find_newer)
+function sweep.finish(job, has_new_modules, find_newer)
   for _, owners in ipairs({ modules.loaded, instances.by_id }) do
     for _, owner in pairs(owners) do
+      if has_new_modules and owner.origin and not job.done[owner] then
+        look_at_borrowed(job, owner.origin)
+      end
       sweep.look_through_owner(job, owner)
     end
   end

@@ -6,6 +6,8 @@ local handles = require("handles")
 local top_level = {
   -- The scope that is being defined, if any.
   scope = nil,
+  -- While old code runs again only for comparison, it logs nothing.
+  is_silent = false,
 }
 
 --- Makes `scope` the one being defined (nil for none), and returns the one before it.

@@ -4,11 +4,11 @@
 -- the same result wherever the params are the same. So one instance tries it, as the model, and its
 -- twins take a copy of the model's snapshot, with closures of their own.
 
-local budget = require("budget")
 local collections = require("collections")
 local builtins = require("builtins")
 local new_table = require("platform").new_table
-local pass, writable = require("safe_base").pass, require("safe_base").writable
+local programs = require("programs")
+local random = require("random")
 local sandbox = require("sandbox")
 local snapshot = require("snapshot")
 
@@ -52,18 +52,25 @@ local function can_be_copied(values)
   for slot = 1, shape.slots do
     local key = shape.key[slot]
     if not (shape.target[slot] or can_be_shared(values[slot]))
-      or not (key == snapshot.METATABLE or can_be_shared(key)) then
+      or not (key == snapshot.METATABLE or type(key) ~= "table" and can_be_shared(key)) then
       return false
     end
   end
   return next(shape.key_object) == nil
 end
 
+--- `math.random` under another name, which the rewriter cannot see.
+local function has_drawn(scope)
+  local unused = {}
+  random.seed(unused, scope.instance.seed_a, scope.instance.seed_b)
+  return scope.random_a ~= unused.random_a or scope.random_b ~= unused.random_b
+end
+
 --- What later instances need of a scope that has just been tried, or nil if it can be no model.
 function twins.model(scope, given)
   local code, values = scope.code, scope.origin
   local places = code.functions and not scope.took_steps and not scope.references
-    and can_be_copied(values) and place_functions(code, values)
+    and not has_drawn(scope) and can_be_copied(values) and place_functions(code, values)
   if not places then
     return nil
   end
@@ -96,7 +103,7 @@ function twins.make_functions(scopes)
     local model, instance = scope.model, scope.instance
     if model and not model.make then
       local chunk = assert(load(model.code.functions.lua, model.code.chunk, "t", {}))
-      model.make = chunk(budget.steps, budget.exceeded, pass, writable)
+      model.make = programs.factory(chunk)
     end
     scope.functions = model
       and model.make(instance.globals, instance.locals, builtins.bound_for(instance, model.code))
@@ -116,7 +123,7 @@ function twins.snapshot(scope, unpaired)
   if unpaired[1] then
     local fresh = {}
     for _, object in ipairs(unpaired) do
-      fresh[object] = {}
+      fresh[object] = sandbox.empty_like(source[shape.home[object]])
     end
     for _, slot in ipairs(shape.table_slots) do
       values[slot] = fresh[targets[slot]] or values[slot]

@@ -168,7 +168,6 @@ function programs.offer(beside, globals)
       globals[name] = value
     end
   end
-  return beside
 end
 
 local machine_of_lua_callers = new_machine(0)
@@ -185,14 +184,20 @@ function programs.acting(instance)
   return instance == programs.caller and dispatch.current() or instance
 end
 
---- What `use` offers of a file of bare members: its consts, and the fns called `names`.
-function programs.export(plan, names)
-  local globals, offered = {}, {}
-  plan.factory(programs.caller, globals, offered, {})
+local PARAMS = true -- where a module has them among its globals
+
+--- What `use` offers of a file of bare members: its consts, and the fns called `names`. Then what
+--- points the fns at other tables.
+function programs.export(plan, names, globals)
+  local offered = {}
+  globals[PARAMS] = {}
+  local rebind = plan.factory(programs.caller, globals, offered, globals[PARAMS])
   for _, name in ipairs(names) do
     offered[name] = globals[name]
   end
-  return offered
+  return offered, rebind and function(live_offered, live_globals)
+    rebind(live_globals, live_offered, live_globals[PARAMS])
+  end
 end
 
 --- Runs a function that was too long for Lua, from `label`. A piece returns the label to go on
