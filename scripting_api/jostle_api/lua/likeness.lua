@@ -78,21 +78,37 @@ function likeness.is_alike(plan, live_value, value)
   return true
 end
 
+-- A thousand instances may each have registered a function.
+local function group_of(plan, value)
+  local homes = type(value) == "function" and homes_of(plan, value)
+  return homes and (homes._j_globals or homes._j_locals or homes._j_bound) or type(value)
+end
+
+--- Takes a place out of a group. The search goes on from the last find, as most come in order.
+local function take_place(plan, group, candidates, value)
+  for turn = 0, #group - 1 do
+    local at = (group.last + turn) % #group + 1
+    local place = group[at]
+    if place and likeness.is_alike(plan, candidates[place], value) then
+      group[at], group.last = false, at
+      return place
+    end
+  end
+end
+
 --- For each of `values`, the place of another one of `candidates` that is like it, or else nil.
 function likeness.find_all(plan, candidates, values)
-  local places, is_taken, first_free = {}, {}, 1
+  local places, groups = {}, {}
+  for place, candidate in ipairs(candidates) do
+    local key = group_of(plan, candidate)
+    groups[key] = groups[key] or { last = 0 }
+    table.insert(groups[key], place)
+  end
   for i, value in ipairs(values) do
-    for place = first_free, #candidates do
-      if not is_taken[place] and likeness.is_alike(plan, candidates[place], value) then
-        places[i], is_taken[place] = place, true
-        break
-      end
-    end
+    local group = groups[group_of(plan, value)]
+    places[i] = group and take_place(plan, group, candidates, value)
     if not places[i] then
       return nil
-    end
-    while is_taken[first_free] do
-      first_free = first_free + 1
     end
   end
   return places
