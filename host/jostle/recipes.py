@@ -20,6 +20,7 @@ from jostle.volleys import Volleys
 from jostle_api.colors import Color, parse_color
 from jostle_api.runtime import InstanceSpec
 from jostle_api.values import copy_data
+from jostle_api.wire import decode_text
 from jostle_physics.entity import Entity
 from jostle_physics.errors import BadTypeError, BadValueError
 from jostle_physics.templates import MOTION_FIELDS, Template
@@ -30,7 +31,7 @@ if TYPE_CHECKING:
 
 _MOST_PARTS: Final = 64  # their numbers all go on Lua's stack
 _MOST_LINEUPS: Final = 512
-# What one copy may have of its own.
+# What one copy may have of its own. The values of the plain keys need no copying.
 _PLAIN_KEYS: Final = frozenset({"name", "position", "rotation", "color", "tags", "body"})
 _OWN_KEYS: Final = _PLAIN_KEYS | {"data", "scripts"}
 
@@ -189,7 +190,7 @@ class Recipes:
         except (BadTypeError, BadValueError):
             return ()
         entities, numbers = recipe.make(
-            spec.name if name is None else _text(name),
+            spec.name if name is None else decode_text(name),
             spec.tags if tags is None else _tags(tags),
             spec.position if x is None else _new_tuple(Vec3, (x + 0.0, y + 0.0, z + 0.0)),
             root.rotation if roll is None else _new_tuple(Vec3, (0.0, 0.0, math.radians(roll))),
@@ -217,10 +218,8 @@ class Recipes:
         root, body = recipe.root, components.get("body")
         if components and (body is None or recipe.body is None or body.keys() - MOTION_FIELDS):
             return []
-        spec, scripts = (
-            root.spec,
-            self._scripts(own["scripts"]) if "scripts" in own else root.scripts,
-        )
+        spec = root.spec
+        scripts = self._scripts(own["scripts"]) if "scripts" in own else root.scripts
         if scripts is None:
             return []
         entities, numbers = recipe.make(
@@ -308,16 +307,13 @@ def _for_lua(part: _Part) -> Sequence[object]:
 @lru_cache(256)
 def _tags(joined: bytes) -> tuple[str, ...]:
     """Each is followed by a zero byte."""
-    return tuple(dict.fromkeys(_text(joined).split("\0")[:-1]))
+    return tuple(dict.fromkeys(decode_text(joined).split("\0")[:-1]))
 
 
 @lru_cache(256)
 def _color(*parts: bytes | float) -> Color | None:
     """From its text, or from the four numbers of a script's colour."""
+    first = parts[0]
     return parse_color(
-        _text(parts[0]) if isinstance(parts[0], bytes) else Color(*map(float, parts))
+        decode_text(first) if isinstance(first, bytes) else Color(*map(float, parts))
     )
-
-
-def _text(written: bytes) -> str:
-    return written.decode("utf-8", "surrogateescape")

@@ -1,6 +1,6 @@
 """Nodes that are alike, checked and worked out once.
 
-A template stands for an enabled node without a parent that has at most a body and a collider.
+A template stands for an enabled node with at most a body and a collider, or a child with neither.
 A node made from it is the same as any other. While its body stays as the template made it, it
 also leaves the world by a short way. A moving one gets its components and its rig only when they
 are first asked for, which in a bullet's life is often never.

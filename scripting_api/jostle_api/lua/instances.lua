@@ -16,7 +16,7 @@ local instances = {
   preparing = 0, -- how many calls of `prepare` are under way
 }
 
-local FIELDS = 32 -- that an instance comes to have, so that its table need not grow
+local FIELDS = 32 -- room for all that an instance comes to have, so that its table need not grow
 local MANY = 500 -- instances made at once
 
 local unstarted = {}

@@ -1,5 +1,4 @@
--- A reload in two acts. `try` runs every affected top level on fresh tables and touches nothing
--- live; only if all of them succeed does the host call `commit`.
+-- A reload in two acts. Only if all the top levels succeed in `try` does the host call `commit`.
 
 local definition = require("definition")
 local dispatch = require("dispatch")

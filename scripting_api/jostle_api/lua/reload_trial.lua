@@ -1,5 +1,5 @@
--- The first act of a reload: runs every affected top level on fresh tables,
--- and touches nothing live.
+-- The first act of a reload: runs every affected top level on fresh tables, and touches nothing
+-- live.
 
 local baseline = require("baseline")
 local definition = require("definition")

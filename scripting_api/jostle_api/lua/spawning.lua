@@ -60,7 +60,7 @@ local function give_data(record, initial, overrides)
   end
 end
 
---- For each part, its id, its row and its first instance's id. None if Python has no recipe.
+--- For each part, its id, its row and its first instance's id. Empty if Python has no recipe.
 local function make(prefab, given, x, y, z, needs_body)
   local name, roll, color, known = given.name, given.rotation, given.color, recipes[prefab]
   local tags, rescripts = options.joined(given.tags), given.scripts ~= nil
@@ -182,7 +182,7 @@ local function mark_doomed(id, ...)
   end
 end
 
---- Python reads this queue before it next does anything. The portable VM enters it for each number.
+--- Python reads this queue before it next does anything. Without the JIT, it would not pay.
 local function queue_destruction(record)
   local shared = signals.cells
   if not platform.has_jit or entangled[record.base / columns.STRIDE] ~= 0

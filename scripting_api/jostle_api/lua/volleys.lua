@@ -7,7 +7,8 @@ local state = require("state")
 local cells, columns, shared = state.cells, state.columns, signals.cells
 local STRIDE, BODY_ROW, X, PITCH = columns.STRIDE, columns.BODY_ROW, columns.X, columns.PITCH
 local TAKEN, NEXT_NODE, NEXT_INSTANCE = signals.TAKEN, signals.NEXT_NODE, signals.NEXT_INSTANCE
-local WIDTH, RADIANS = 8, math.pi / 180
+local WIDTH = 8 -- the cells of one copy, as volleys.py lays them out
+local RADIANS = math.pi / 180
 
 local volleys = {}
 

@@ -17,7 +17,7 @@ end
 
 local function variables_at(handler, wait)
   local by_key = {}
-  for _, variable in ipairs(handler.variables or by_key) do
+  for _, variable in ipairs(handler.variables or {}) do
     if variable.first <= wait and wait <= variable.last then
       by_key[variable.key] = variable
     end

@@ -41,7 +41,7 @@ function fingerprints.of(initialiser)
   end
   local text, reads = initialiser.text .. initialiser.named, initialiser.reads
   for i = 1, #reads do
-    -- Not required at the top: those two files need this one.
+    -- Required late, as modules.lua and definition.lua both need this file.
     local origin, name = require("modules").loaded[reads[i][1]].origin, reads[i][2]
     local known = outlines[origin] or {}
     outlines[origin] = known

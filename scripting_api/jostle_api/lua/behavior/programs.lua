@@ -15,7 +15,7 @@ local programs = {}
 
 local fire, running = states.fire, dispatch.running
 
--- That a machine comes to have, so that its table need not grow.
+-- Room for all the fields that a machine comes to have, so that its table need not grow.
 local MACHINE_FIELDS, STATEFUL_FIELDS = 4, 8
 
 local function new_machine(counter_count, has_states)

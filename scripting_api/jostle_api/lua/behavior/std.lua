@@ -122,6 +122,7 @@ local function extreme(list, function_name, better)
   return best
 end
 
+-- What `min(list)` and `max(list)` compile to.
 function std.min_of(list) return (extreme(list, "min", std.min)) end
 function std.max_of(list) return (extreme(list, "max", std.max)) end
 
