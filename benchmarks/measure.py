@@ -3,15 +3,12 @@
 import json
 import shutil
 import statistics
-import subprocess
 from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
 
+from benchmarks.turns import Finished, run_in_turns
 from benchmarks.workload import SAMPLE_MARK, Side, Size, Traces, Workload
-
-_ROOT = Path(__file__).parent.parent
 
 
 class SideFailed(Exception):
@@ -38,10 +35,9 @@ def is_installed(side: Side) -> bool:
 def measure(workload: Workload, sides: list[Side], size: Size, processes: int) -> list[Timing]:
     samples: dict[Side, list[list[float]]] = {side: [] for side in sides}
     traces: dict[Side, list[Traces]] = {side: [] for side in sides}
-    # The sides take turns, so that a busy spell of the machine falls on all of them.
     for _ in range(processes):
-        for side in sides:
-            times, watched = _sample(workload, side, size)
+        for side, done in run_in_turns(sides, size).items():
+            times, watched = _sample(workload, side, size, done)
             samples[side].append(times)
             traces[side] += [watched] if watched else []
     timings = []
@@ -52,14 +48,13 @@ def measure(workload: Workload, sides: list[Side], size: Size, processes: int) -
     return timings
 
 
-def _sample(workload: Workload, side: Side, size: Size) -> tuple[list[float], Traces | None]:
-    done = subprocess.run(
-        [*side.command, *map(str, size)], cwd=_ROOT, capture_output=True, text=True, check=False
-    )
+def _sample(
+    workload: Workload, side: Side, size: Size, done: Finished
+) -> tuple[list[float], Traces | None]:
     lines = [line for line in done.stdout.splitlines() if line.startswith(SAMPLE_MARK)]
-    if done.returncode or len(lines) != 1:
+    if done.status or len(lines) != 1:
         output = (done.stdout + done.stderr)[-2000:]
-        raise SideFailed(f"{side.name} gave no sample (exit status {done.returncode}):\n{output}")
+        raise SideFailed(f"{side.name} gave no sample (exit status {done.status}):\n{output}")
     sample = json.loads(lines[0].removeprefix(SAMPLE_MARK))
     if fault := workload.fault(size, sample["result"]):
         raise SideFailed(f"{side.name} is wrong: {fault}")

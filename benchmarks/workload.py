@@ -1,6 +1,7 @@
 """What a workload gives the runner, and what each side's process prints."""
 
 import json
+import os
 import sys
 import time
 from collections.abc import Callable
@@ -9,6 +10,9 @@ from typing import NamedTuple
 
 # LÖVE and its libraries may print too, so a side's one line of JSON starts with this.
 SAMPLE_MARK = "sample "
+# With this in its environment, a side may print the mark, and then waits for a line of input.
+TAKING_TURNS, TURN_MARK = "BENCHMARK_TAKES_TURNS", "waiting for a turn"
+_TURN, _SETTLING = 25, 3  # timed ticks, and untimed ones before them
 
 
 class Size(NamedTuple):
@@ -70,10 +74,21 @@ def print_sample(
     traces: Callable[[], Traces] | None = None,
 ) -> None:
     """Time each tick after the warm-up, and print the times with the result."""
-    times = []
-    for _ in range(size.warmup + size.ticks):
-        began = time.perf_counter()
+    turns = [min(_TURN, size.ticks - first) for first in range(0, size.ticks, _TURN)]
+    # The end of the warm-up is spread over the turns, as the other sides have emptied the caches.
+    settling = min(_SETTLING, size.warmup // len(turns))
+    for _ in range(size.warmup - settling * len(turns)):
         tick()
-        times.append((time.perf_counter() - began) * 1000)
-    sample = {"tick_ms": times[size.warmup :], "traces": traces and traces(), "result": result()}
+    times = []
+    for length in turns:
+        if TAKING_TURNS in os.environ:
+            print(TURN_MARK, flush=True)
+            sys.stdin.readline()
+        for _ in range(settling):
+            tick()
+        for _ in range(length):
+            began = time.perf_counter()
+            tick()
+            times.append((time.perf_counter() - began) * 1000)
+    sample = {"tick_ms": times, "traces": traces and traces(), "result": result()}
     print(SAMPLE_MARK + json.dumps(sample))
