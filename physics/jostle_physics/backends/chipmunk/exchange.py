@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pymunk
@@ -37,6 +37,12 @@ def _bounded(values: NDArray[Any]) -> NDArray[Any]:
     return values
 
 
+class _Selection(NamedTuple):
+    rows: Rows
+    at: slice | Rows  # the same, as the table is quickest to index
+    bodies: access.Bodies
+
+
 class Exchange:
     def __init__(self, table: StateTable, solids: Mapping[int, Solid]) -> None:
         capacity = len(table.rows)
@@ -48,6 +54,9 @@ class Exchange:
         self._kinds = np.zeros(capacity, np.int8)
         self._kind_cells = self._kinds.data  # quicker for one
         self._moving: Rows | None = None
+        # Kept from the last step: the moving bodies; and who slept, their rows, and the others.
+        self._everyone: _Selection | None = None
+        self._awake: tuple[bytes, Rows, _Selection] | None = None
         # Each body's centre of mass in its own frame, as x + iy.
         self.centers = np.zeros(capacity, np.complex128)
         # How many joints and solid touches each body has.
@@ -226,22 +235,26 @@ class Exchange:
         """Write the engine's results to the table."""
         if self._steady is not None:
             self.access.end_drag(self._steady)
-        rows, columns = self.moving, self._columns
-        at, bodies, dozing = span(rows), self.access.bodies(rows), None
-        asleep = bodies.asleep()
-        if asleep.any():
+        columns, moving = self._columns, self.moving
+        if self._everyone is None or self._everyone.rows is not moving:
+            self._everyone, self._awake = self._selection(moving), None
+        read, dozing = self._everyone, None
+        asleep = read.bodies.asleep()
+        if np.count_nonzero(asleep):
+            if self._awake is None or self._awake[0] != asleep.tobytes():
+                self._awake = (asleep.tobytes(), moving[asleep], self._selection(moving[~asleep]))
+            _, sleepers, read = self._awake
             # One that has just fallen asleep is read a last time.
-            dozing = rows[asleep]
-            dozing = dozing[columns[state.ASLEEP][dozing] == 0]
-            rows = rows[~asleep]
+            dozing = sleepers[columns[state.ASLEEP][sleepers] == 0]
             if len(dozing):  # not by `union1d`, whose first call stops to import `numpy.ma`
-                rows = np.sort(np.concatenate((rows, dozing)))
-            if not len(rows):
-                return
-            at, bodies = span(rows), self.access.bodies(rows)
+                read = self._selection(np.sort(np.concatenate((read.rows, dozing))))
+        _, at, bodies = read
         self._position[at], columns[state.ROLL][at] = bodies.read(ORIGIN), bodies.read(ANGLE)
         self._velocity[at], columns[state.WZ][at] = bodies.read(VELOCITY), bodies.read(SPIN)
         columns[state.ASLEEP][at] = 0.0
         if dozing is not None and len(dozing):
             self._velocity[dozing] = columns[state.WZ][dozing] = 0.0
             columns[state.ASLEEP][dozing] = 1.0
+
+    def _selection(self, rows: Rows) -> _Selection:
+        return _Selection(rows, span(rows) if len(rows) else rows, self.access.bodies(rows))
