@@ -5,13 +5,13 @@ import shutil
 from pathlib import Path
 
 from jostle_api import portable_state
-from jostle_physics.backends.chipmunk import handling, ledger, moulds, world_queries
+from jostle_physics.backends.chipmunk import handling, moulds, private_lua, world_queries
 from jostle_physics.templates import Templates
 
 PHASES = ("enter", "stay", "exit")
 # Those that agree with their fast paths to the bit.
 FALLBACKS = {
-    "ledger": (ledger, "_luajit", lambda: None),
+    "private LuaJIT": (private_lua, "luajit", lambda: None),
     "rays": (world_queries, "can_cast_natively", lambda: False),
     "handling": (moulds, "best_handling", lambda: handling.Handling),
     "templates": (Templates, "make", lambda *_: None),

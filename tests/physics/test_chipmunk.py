@@ -1,10 +1,13 @@
 """What only the pymunk back end has."""
 
 import gc
+import math
+import random
 
 import pytest
 
-from jostle_physics.backends.chipmunk import access
+from jostle_physics.backends.chipmunk import access, exchange, private_lua
+from jostle_physics.vectors import Vec3
 from physics.pieces import GROUND, crate, disc, fixture
 
 
@@ -36,6 +39,41 @@ def test_both_ways_give_the_same_bits(plain_bench, monkeypatch):
     direct = run()
     monkeypatch.setattr(access, "best_access", lambda: access.PublicAccess)
     assert run() == direct
+
+
+def shoved(bench, seed):
+    """The state table after each tick, with bodies of every sort pushed in every way."""
+    sorts = [{}, {"lock_rotation": True}, {"lock_position": "x"}, {"type": "kinematic"}]
+    nodes = [disc("", (1.1 * n, 0.5 + n % 3), body=sorts[n % 4]) for n in range(24)]
+    world, rng, tables = bench(GROUND, *nodes, {"name": "bare"}), random.Random(seed), []
+    motion, table, bodies = world.sim.motion, world.sim.table, [*world.sim.by_row.values()][1:-1]
+    pushes = [motion.apply_force, motion.apply_torque, motion.apply_impulse, motion.set_velocity]
+    for tick in range(240):
+        for body in rng.sample(bodies, 6 if tick % 120 < 20 else 0):
+            rng.choice(pushes)(body, Vec3(*(rng.uniform(-1, 1) for _ in range(3))))
+        if tick == 230:
+            motion.apply_force(bodies[0], Vec3(math.nan, 0, 0))
+        world.step()
+        tables.append(table.rows[: table.top].tobytes())
+    assert any(body.asleep for body in bodies)
+    return tables
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_courier_and_numpy_give_the_same_bits(plain_bench, monkeypatch, seed):
+    carried = shoved(plain_bench, seed)
+    monkeypatch.setattr(private_lua, "luajit", lambda: None)
+    assert shoved(plain_bench, seed) == carried
+
+
+def test_the_courier_takes_a_plain_push_by_itself(plain_bench, monkeypatch):
+    pytest.importorskip("lupa.luajit21")
+    monkeypatch.delattr(exchange.Exchange, "_push")
+    world = plain_bench(crate("free"), crate("upright", (5, 0), body={"lock_rotation": True}))
+    for name in ("free", "upright"):
+        world.sim.motion.apply_force(world[name], Vec3(60, 0, 0))
+    world.step(2)
+    assert [world[name].velocity.x for name in ("free", "upright")] == pytest.approx([1, 1])
 
 
 @pytest.mark.parametrize("fallers", [1, 9])

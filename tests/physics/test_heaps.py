@@ -10,7 +10,7 @@ import pymunk
 import pytest
 from pytest import approx
 
-from jostle_physics.backends.chipmunk import ledger, structs
+from jostle_physics.backends.chipmunk import ledger, private_lua, structs
 from jostle_physics.vectors import Vec3
 from physics.pieces import GROUND, crate, disc, fixture, sensor
 from physics.test_chaos import meddle
@@ -42,11 +42,11 @@ def heap(count, kinds=KINDS):
 @pytest.fixture
 def follow(monkeypatch):
     """Chooses how the worlds made from now on follow their touches."""
-    are_readable, luajit = structs.are_readable, ledger._luajit
+    are_readable, luajit = structs.are_readable, private_lua.luajit
 
     def choose(way):
         monkeypatch.setattr(structs, "are_readable", lambda: way != "public" and are_readable())
-        monkeypatch.setattr(ledger, "_luajit", lambda: luajit() if way == "ledger" else None)
+        monkeypatch.setattr(private_lua, "luajit", lambda: luajit() if way == "ledger" else None)
         monkeypatch.setattr(ledger, "LEAST_SHAPES", 0)
 
     return choose

@@ -183,15 +183,15 @@ class DirectAccess(Access):
         from pymunk._chipmunk import ffi
 
         self._cast = ffi.cast
-        self._words = np.zeros(capacity, np.intp)  # each body's address, over 8
-        self._word_cells = self._words.data  # quicker for one
+        self.words = np.zeros(capacity, np.intp)  # each body's address, over 8
+        self._word_cells = self.words.data  # quicker for one
 
     def add(self, solid: Solid) -> None:
         solid.address = solid.address or int(self._cast("uintptr_t", solid.body._body))
         self._word_cells[solid.row] = solid.address >> 3
 
     def bodies(self, rows: Rows) -> _DirectBodies:
-        return _DirectBodies(self._words[rows])
+        return _DirectBodies(self.words[rows])
 
     def add_drag(self, rows: Rows, drag: Floats) -> None:
         bodies = self.bodies(rows)

@@ -1,7 +1,7 @@
 """The traffic of each step between the state table and the engine's moving bodies."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,7 +9,7 @@ import pymunk
 from numpy.typing import NDArray
 
 from jostle_physics import state
-from jostle_physics.backends.chipmunk import access
+from jostle_physics.backends.chipmunk import access, private_lua
 from jostle_physics.backends.chipmunk.access import ANGLE, FORCE, ORIGIN, SPIN, TORQUE, VELOCITY
 from jostle_physics.backends.chipmunk.drag import Drag
 from jostle_physics.backends.chipmunk.records import Solid
@@ -43,6 +43,13 @@ class _Selection(NamedTuple):
     bodies: access.Bodies
 
 
+class _Courier(NamedTuple):
+    """The functions of courier.lua. Each takes the table's `top`."""
+
+    take_pushes: Callable[[int], int]
+    read_back: Callable[[int], None]
+
+
 class Exchange:
     def __init__(self, table: StateTable, solids: Mapping[int, Solid]) -> None:
         capacity = len(table.rows)
@@ -73,6 +80,11 @@ class Exchange:
         # If some of them are only pushed steadily: the others, and then those.
         self._restless: Rows | None = None
         self._steady: Rows | None = None
+        self._courier: _Courier | None = None
+        if isinstance(self.access, access.DirectAccess) and private_lua.luajit():
+            shared = (table.rows, self._kinds, self.ties, self.access.words)
+            addresses = [each.ctypes.data for each in shared]
+            self._courier = _Courier(*private_lua.run("courier.lua", *addresses, _RUNAWAY))
 
     def add(self, solid: Solid) -> None:
         """Take on a body, or note its new definition."""
@@ -116,6 +128,8 @@ class Exchange:
         """Hand the engine what was written to the table, for a first substep of `dt`."""
         self._lasting = self._restless = self._steady = None
         self._ticks += 1
+        if self._courier and substeps == 1 and not self._courier.take_pushes(self._table.top):
+            return
         marks = self._columns[state.PUSHED, : self._table.top].copy()
         pushed = (marks != 0).nonzero()[0]
         if not len(pushed):
@@ -235,6 +249,9 @@ class Exchange:
         """Write the engine's results to the table."""
         if self._steady is not None:
             self.access.end_drag(self._steady)
+        if self._courier:
+            self._courier.read_back(self._table.top)
+            return
         columns, moving = self._columns, self.moving
         if self._everyone is None or self._everyone.rows is not moving:
             self._everyone, self._awake = self._selection(moving), None

@@ -7,16 +7,13 @@ released for anything out of the ordinary, whereupon its touches become `Pair`s.
 between two members.
 """
 
-import importlib
-from functools import cache
-from importlib.resources import files
 from typing import Any, Final
 
 import numpy as np
 import pymunk
 
 from jostle_physics import ledger
-from jostle_physics.backends.chipmunk import structs
+from jostle_physics.backends.chipmunk import private_lua, structs
 from jostle_physics.backends.chipmunk.direct_touches import DirectTouches
 from jostle_physics.backends.chipmunk.records import Fixture
 from jostle_physics.backends.chipmunk.structs import OUTLINE_AT, address, outline_words, read_shapes
@@ -29,17 +26,6 @@ MANY_TOUCHES = 64  # from which even short-lived colliders are admitted
 # How many numbers ledger.lua takes for a new member, and gives for each pair of a released one.
 _MEMBER_WIDTH: Final = 9
 _PAIR_WIDTH: Final = 10
-
-
-@cache
-def _luajit() -> Any:
-    """lupa's module, if this platform has it and lets C call it."""
-    try:
-        module = importlib.import_module("lupa.luajit21")
-        module.LuaRuntime().globals().require("ffi").cast("void (*)(void)", lambda: None)
-    except Exception:  # lupa's errors are in the module that may be missing
-        return None
-    return module
 
 
 class LedgerTouches(DirectTouches, ledger.Ledger):
@@ -67,14 +53,13 @@ class LedgerTouches(DirectTouches, ledger.Ledger):
             newcomers.clear()
         if self._may_open and len(self._fixtures) >= LEAST_SHAPES:
             self._may_open = False
-            if self.keeper and _luajit():
+            if self.keeper and private_lua.luajit():
                 self._open()
 
     def _open(self) -> None:
-        self._lua = _luajit().LuaRuntime(register_eval=False, register_builtins=False)
         shared = (self._post, np.asarray(self._ties), self._asleep)
-        begin, separate, *functions = self._lua.execute(
-            files(__package__).joinpath("ledger.lua").read_bytes(),
+        begin, separate, *functions = private_lua.run(
+            "ledger.lua",
             *self._callbacks.addresses,
             *(each.ctypes.data for each in shared),
             self._asleep.strides[0] // 8,
