@@ -1,4 +1,6 @@
 -- The workload in LÖVE, without a window. Takes the count, the warm-up and the timed ticks.
+local print_sample = dofile(love.filesystem.getSource() .. "/../../love_sample.lua")
+
 local GRAVITY, RISE, STIFFNESS, DAMPING = 9.81, 3, 1, 0.4
 
 local world
@@ -29,20 +31,11 @@ function love.load(arguments)
     add_drone(2 * (n % 100), 2 * math.floor(n / 100), n % 5 - 2)
   end
 
-  for _ = 1, warmup do
-    tick()
-  end
-  local times, heights = {}, {}
-  for i = 1, ticks do
-    local began = love.timer.getTime()
-    tick()
-    times[i] = (love.timer.getTime() - began) * 1000
-  end
-  for i, drone in ipairs(drones) do
-    heights[i] = drone.body:getY()
-  end
-
-  local line = 'sample {"tick_ms": [%s], "result": [%s]}'
-  print(line:format(table.concat(times, ", "), table.concat(heights, ", ")))
-  love.event.quit()
+  print_sample(tonumber(warmup), tonumber(ticks), tick, function()
+    local heights = {}
+    for i, drone in ipairs(drones) do
+      heights[i] = drone.body:getY()
+    end
+    return heights
+  end)
 end

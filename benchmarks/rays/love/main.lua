@@ -1,4 +1,6 @@
 -- The workload in LÖVE, without a window. Takes the count, the warm-up and the timed ticks.
+local print_sample = dofile(love.filesystem.getSource() .. "/../../love_sample.lua")
+
 local RAYS, REACH, SWEEP, RADIUS, AISLE = 4, 8, 0.02, 0.4, 25
 local KINDS = { "crate", "post", "crate", "crate", "coin", "post", "crate" }
 
@@ -65,17 +67,7 @@ function love.load(arguments)
     add_lookout(4 * (n % AISLE), 4 * row, row % 4 * 0.5 - 0.75)
   end
 
-  for _ = 1, warmup do
-    tick()
-  end
-  local times = {}
-  for i = 1, ticks do
-    local began = love.timer.getTime()
-    tick()
-    times[i] = (love.timer.getTime() - began) * 1000
-  end
-
-  local line = 'sample {"tick_ms": [%s], "result": [%s]}'
-  print(line:format(table.concat(times, ", "), table.concat(readings, ", ")))
-  love.event.quit()
+  print_sample(tonumber(warmup), tonumber(ticks), tick, function()
+    return readings
+  end)
 end
