@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, Final
 import numpy as np
 
 from jostle_api.values import Hit
-from jostle_api.wire import Numbers
 from jostle_physics import ledger
 from jostle_physics.contact_changes import Changes, Contact, in_order
 from jostle_physics.entity import Entity
@@ -64,9 +63,10 @@ def _tell_scripts(game: Game, changes: Changes, stays: list[Contact]) -> None:
                     named.append(other)
     if changes.rows is None and not numbers:
         return
-    packed = array("d", numbers).tobytes()
-    if (rows := changes.rows) is not None:
-        if numbers:
-            rows = np.concatenate((rows, np.frombuffer(packed).reshape(-1, ledger.WIDTH)))
-        packed = in_order(rows).tobytes()
-    game.runtime.contacts(Numbers(packed), [entity.handle for entity in dict.fromkeys(named)])
+    strangers = [entity.handle for entity in dict.fromkeys(named)] if named else ()
+    if (rows := changes.rows) is None:
+        game.runtime.contacts(array("d", numbers), strangers)
+        return
+    if numbers:
+        rows = np.concatenate((rows, np.reshape(numbers, (-1, ledger.WIDTH))))
+    game.runtime.contacts(in_order(rows).ravel().data, strangers)

@@ -1,5 +1,6 @@
 """The VM, and the calls that cross between it and Python."""
 
+from array import array
 from collections.abc import Callable, Mapping, Sequence
 from enum import IntEnum
 from itertools import chain
@@ -104,6 +105,11 @@ class Bridge:
     def tell(self, entry: bytes, *numbers: float) -> None:
         """As `enter`, without the wire, for what takes only numbers and gives nothing."""
         self._enter_raw(entry, None, *numbers)
+
+    def tell_doubles(self, entry: bytes, numbers: "array[float] | memoryview") -> None:
+        """As `tell`, for many numbers: they go bare in the wire's buffer, and it gets the count."""
+        self._wire.write_doubles(numbers)
+        self._enter_raw(entry, None, len(numbers))
 
     def enter_for_bytes(self, entry: bytes) -> bytes:
         """The result as it is on the wire: equal results give equal bytes."""

@@ -172,8 +172,12 @@ class Runtime:
         """Starts, events, key presses, timers and `fixed_update`."""
         self._enter(b"begin_tick", *((events, keys, actions) if events or keys else ()))
 
-    def contacts(self, contacts: Numbers, strangers: Sequence[Handle]) -> None:
-        self._enter(b"contacts", contacts, strangers)
+    def contacts(self, rows: "array[float] | memoryview", strangers: Sequence[Handle]) -> None:
+        if self._untold:
+            self._tell_of_doomed()
+        if strangers:
+            self._enter(b"meet", strangers)
+        self._bridge.tell_doubles(b"contacts", rows)
 
     def destruction(self, nodes: Sequence[Handle]) -> None:
         self._enter(b"destruction", nodes)

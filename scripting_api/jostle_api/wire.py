@@ -77,11 +77,14 @@ class Wire:
         numbers = array("d", writer.numbers)
         for place, block in reversed(writer.blocks):
             numbers[place:place] = array("d", block)
+        self.write_doubles(numbers)
+        return b"".join(writer.strings)
+
+    def write_doubles(self, numbers: "array[float] | memoryview") -> None:
         while len(numbers) > len(self.cells):
             if not self.grow():
                 raise BadValueError("is more data than scripts may hold (limits: memory)")
-        self.cells[: len(numbers)] = numbers
-        return b"".join(writer.strings)
+        memoryview(self.cells)[: len(numbers)] = numbers
 
     def raw(self) -> bytes:
         """The message's numbers as they are."""

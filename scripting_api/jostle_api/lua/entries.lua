@@ -5,6 +5,7 @@ local budget = require("budget")
 local clock = require("clock")
 local collections = require("collections")
 local collector = require("collector")
+local contacts = require("contacts")
 local deliveries = require("deliveries")
 local dispatch = require("dispatch")
 local failures = require("failures")
@@ -102,7 +103,7 @@ function entries.set_paused(is_paused)
   clock.paused = is_paused
 end
 
-entries.contacts = require("contacts")
+entries.meet, entries.contacts = contacts.meet, contacts.tell
 entries.destruction = deliveries.destruction
 
 function entries.frame(tick, dt)

@@ -31,6 +31,10 @@ if platform.has_jit then
     ffi.copy(to, from, count * 8)
   end
 
+  function platform.blank_doubles(count)
+    return (ffi.new("double[?]", count))
+  end
+
   function platform.two_counters()
     return ffi.new("double[2]")
   end
@@ -49,6 +53,16 @@ else
     end
     local most_bytes = require("settings").limits.memory / 16
     return require("portable_state")(array, python_side[LEND], most_bytes)
+  end
+
+  function platform.blank_doubles()
+    return {}
+  end
+
+  function platform.copy_doubles(to, from, count)
+    for i = 0, count - 1 do
+      to[i] = from[i]
+    end
   end
 
   function platform.two_counters()

@@ -289,4 +289,10 @@ function wire.read(joined, wants_collections)
   return value
 end
 
+--- Copies the numbers that Python has put in the buffer in place of a message.
+function wire.copy_doubles(to, count)
+  follow_buffer()
+  platform.copy_doubles(to, cells, count)
+end
+
 return wire
