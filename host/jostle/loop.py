@@ -32,8 +32,9 @@ class Loop:
         self._ticks_owed = 0.0
 
     def step(self) -> None:
-        self._host._game.interpolator.show_exactly()
-        self._run_frame(1, 1 / self._host.tick_rate)
+        game = self._host._game
+        game.interpolator.show_exactly()
+        self._run_frame(1, game.physics.dt)
 
     def advance(self, seconds: float) -> None:
         host = self._host
