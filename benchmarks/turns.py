@@ -1,7 +1,7 @@
 """Runs one process for each side, a few ticks at a time and never two at once.
 
 A shared machine's speed changes from one second to the next. Short turns let each spell fall on all
-sides alike. Godot 3 cannot read its input, so it runs to its end in its first turn.
+sides alike. Godot does not ask for turns, and runs to its end in the first.
 """
 
 import os

@@ -63,7 +63,7 @@ def _tell_scripts(game: Game, changes: Changes, stays: list[Contact]) -> None:
                     named.append(other)
     if changes.rows is None and not numbers:
         return
-    strangers = [entity.handle for entity in dict.fromkeys(named)] if named else ()
+    strangers = [entity.handle for entity in dict.fromkeys(named)]
     if (rows := changes.rows) is None:
         game.runtime.contacts(array("d", numbers), strangers)
         return

@@ -122,8 +122,7 @@ class Host:
 
     def step(self, n: int = 1) -> None:
         """Run n frames of exactly one tick each."""
-        is_usual = type(n) is int and n == 1  # the full check is slow beside a small game's tick
-        for _ in range(n if is_usual else checked("n", values.integer, n, 0)):
+        for _ in range(checked("n", values.integer, n, 0)):
             self._loop.step()
 
     def advance(self, seconds: float) -> None:

@@ -109,7 +109,7 @@ class Bridge:
     def tell_doubles(self, entry: bytes, numbers: "array[float] | memoryview") -> None:
         """As `tell`, for many numbers: they go bare in the wire's buffer, and it gets the count."""
         self._wire.write_doubles(numbers)
-        self._enter_raw(entry, None, len(numbers))
+        self.tell(entry, len(numbers))
 
     def enter_for_bytes(self, entry: bytes) -> bytes:
         """The result as it is on the wire: equal results give equal bytes."""

@@ -108,7 +108,7 @@ end
 --- Each script gets a hit of its own, since Lua cannot stop a write to one.
 local function tell(instance, at, to)
   local hook, other = called[to + HOOK], called[to + OTHER_NODE]
-  if instance.runs and not instance.missed or hears(instance, hook, other) then
+  if hears(instance, hook, other) then
     dispatch.hook(instance, hook, other, hit.packed(
       other, called[to + PART_NODE], called[to + OTHER_PART_NODE],
       rows[at + POINT], rows[at + POINT + 1], rows[at + POINT + 2],

@@ -1,7 +1,7 @@
 -- The step counter. [0] is what is left of the running call's slice, and [1] is such that
 -- `budget.used` adds up; it is 0 only in a call's first slice.
 
-local steps = require("platform").two_counters()
+local steps = require("platform").blank_doubles(2)
 
 local meter = { steps = steps }
 

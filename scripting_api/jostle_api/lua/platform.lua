@@ -35,10 +35,6 @@ if platform.has_jit then
     return (ffi.new("double[?]", count))
   end
 
-  function platform.two_counters()
-    return ffi.new("double[2]")
-  end
-
   platform.new_table = require("table.new")
   platform.forget_compiled_code, platform.never_compile = jit.flush, jit.off
   platform.setmetatable, platform.ipairs, platform.format = setmetatable, ipairs, string.format
@@ -55,18 +51,18 @@ else
     return require("portable_state")(array, python_side[LEND], most_bytes)
   end
 
-  function platform.blank_doubles()
-    return {}
+  function platform.blank_doubles(count)
+    local doubles = {}
+    for i = 0, count - 1 do
+      doubles[i] = 0
+    end
+    return doubles
   end
 
   function platform.copy_doubles(to, from, count)
     for i = 0, count - 1 do
       to[i] = from[i]
     end
-  end
-
-  function platform.two_counters()
-    return { [0] = 0, 0 }
   end
 
   --- A table with room for so many items and fields, where the VM can be told.
